@@ -1,0 +1,57 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let settings: [SwiftSetting] = [
+  .enableUpcomingFeature("ExistentialAny"),
+  .enableUpcomingFeature("NonisolatedNonsendingByDefault"),
+]
+
+// Tests are compiled without those features, as a user's module is by default.
+let package = Package(
+  name: "Endpoints",
+  platforms: [.macOS(.v15), .iOS(.v18), .tvOS(.v18), .watchOS(.v11), .visionOS(.v2)],
+  products: [
+    .library(name: "Endpoints", targets: ["Endpoints"]),
+    .library(name: "EndpointsCurl", targets: ["EndpointsCurl"]),
+    .library(name: "EndpointsXML", targets: ["EndpointsXML"]),
+    .library(name: "EndpointsTesting", targets: ["EndpointsTesting"]),
+  ],
+  traits: [
+    .default(enabledTraits: ["URLSession"]),
+    .trait(
+      name: "URLSession",
+      description: "URLSessionExecutor on Linux, which links FoundationNetworking and ICU."),
+  ],
+  targets: [
+    .systemLibrary(
+      name: "CCurl", pkgConfig: "libcurl", providers: [.apt(["libcurl4-openssl-dev"])]),
+    .target(name: "Endpoints", swiftSettings: settings),
+    .target(
+      name: "EndpointsCurl",
+      dependencies: ["Endpoints", .target(name: "CCurl", condition: .when(platforms: [.linux]))],
+      swiftSettings: settings),
+    .target(name: "EndpointsXML", dependencies: ["Endpoints"], swiftSettings: settings),
+    .systemLibrary(name: "CLoopback"),
+    .target(
+      name: "EndpointsTesting",
+      dependencies: [
+        "Endpoints", .target(name: "CLoopback", condition: .when(platforms: [.linux])),
+      ],
+      swiftSettings: settings),
+
+    .target(
+      name: "TestSupport", dependencies: ["Endpoints", "EndpointsCurl", "EndpointsTesting"],
+      path: "Tests/TestSupport"),
+    // Apart from TestSupport, so that Soak does not link the testing library.
+    .target(name: "TestTraits", path: "Tests/TestTraits"),
+    .executableTarget(
+      name: "Soak", dependencies: ["TestSupport"], path: "Soak", exclude: ["run.sh"]),
+    .testTarget(name: "EndpointsTests", dependencies: ["TestSupport", "TestTraits"]),
+    .testTarget(name: "EndpointsCurlTests", dependencies: ["TestSupport"]),
+    .testTarget(
+      name: "EndpointsXMLTests", dependencies: ["EndpointsXML", "TestSupport", "TestTraits"]),
+    .testTarget(
+      name: "EndpointsTestingTests", dependencies: ["TestSupport"], exclude: ["Recording/Fixtures"]),
+  ],
+  swiftLanguageModes: [.v6]
+)

@@ -1,0 +1,48 @@
+#if os(Linux)
+  import Endpoints
+  import Foundation
+  import TestSupport
+
+  /// One scenario on one executor, as a client process is told it.
+  struct Job: Codable, Sendable {
+    enum Scenario: String, Codable, CaseIterable {
+      case mixed, crowd, churn, hostile
+    }
+
+    let scenario: Scenario
+    let executor: String
+    /// How many calls, callers or executors.
+    let count: Int
+    let seed: UInt64
+    var port = 0
+
+    var name: String { "\(scenario) on \(executor)" }
+
+    var json: String {
+      get throws { String(decoding: try JSONEncoder().encode(self), as: UTF8.self) }
+    }
+
+    /// A client with a new executor.
+    func makeClient() throws -> EndpointClient<PlainService> {
+      guard let kind = ExecutorKind(rawValue: executor) else {
+        throw SoakFailure("No \(executor).")
+      }
+      return EndpointClient(
+        PlainService(scheme: "http", host: "127.0.0.1", port: port), executor: kind.make())
+    }
+
+    /// Returns the figures, or throws what went wrong.
+    func perform() async throws -> String {
+      switch scenario {
+      case .mixed: try await MixedCalls.run(self)
+      case .crowd: try await Crowd.run(self)
+      case .churn: try await ExecutorChurn.run(self)
+      case .hostile: try await HostileAnswers.run(self)
+      }
+    }
+  }
+
+  extension Job {
+    init(json: String) throws { self = try JSONDecoder().decode(Job.self, from: Data(json.utf8)) }
+  }
+#endif

@@ -1,0 +1,180 @@
+// What Swift cannot import from libcurl and Linux: variadic functions, macros and packed structs.
+#ifndef ENDPOINTS_CCURL_SHIM_H
+#define ENDPOINTS_CCURL_SHIM_H
+
+#include <curl/curl.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/epoll.h>
+#include <sys/eventfd.h>
+#include <sys/prctl.h>
+
+#if LIBCURL_VERSION_NUM < 0x075100
+#error "EndpointsCurl needs libcurl 7.81 or later."
+#endif
+
+// Names that 7.81's header lacks. The numbers are ABI, and an older library refuses them, so a
+// program uses what the libcurl it runs with has, whichever it was built with.
+static const CURLoption CCURLOPT_PROTOCOLS_STR = (CURLoption)(CURLOPTTYPE_STRINGPOINT + 318);
+static const CURLoption CCURLOPT_QUICK_EXIT = (CURLoption)(CURLOPTTYPE_LONG + 322);
+static const CURLINFO CCURLINFO_CAINFO = (CURLINFO)(CURLINFO_STRING + 61);
+static const CURLcode CCURLE_TOO_LARGE = (CURLcode)100;
+// Deprecated since 7.85, in favour of the text form.
+static const CURLoption CCURLOPT_PROTOCOLS = (CURLoption)(CURLOPTTYPE_LONG + 181);
+
+// Constants that are enumerators in some versions and macros of several types in others.
+static const long CCURL_HTTP_1_1 = CURL_HTTP_VERSION_1_1;
+static const long CCURL_HTTP_2_TLS = CURL_HTTP_VERSION_2TLS;
+static const long CCURL_HTTP_2_PRIOR_KNOWLEDGE = CURL_HTTP_VERSION_2_PRIOR_KNOWLEDGE;
+static const long CCURL_TLS_1_2 = CURL_SSLVERSION_TLSv1_2;
+static const long CCURL_TLS_1_3 = CURL_SSLVERSION_TLSv1_3;
+static const long CCURL_HTTP_AND_HTTPS = CURLPROTO_HTTP | CURLPROTO_HTTPS;
+static const long CCURL_AUTH_BASIC = CURLAUTH_BASIC;
+
+// <poll.h> names it only under _GNU_SOURCE.
+static const short CCURL_POLLRDHUP = EPOLLRDHUP;
+
+static inline CURLcode ccurl_global_init(void) { return curl_global_init(CURL_GLOBAL_DEFAULT); }
+
+static inline const curl_version_info_data *ccurl_version_info(void) {
+  return curl_version_info(CURLVERSION_NOW);
+}
+
+static inline CURLcode ccurl_set_long(CURL *easy, CURLoption option, long value) {
+  return (curl_easy_setopt)(easy, option, value);
+}
+
+static inline CURLcode ccurl_set_offset(CURL *easy, CURLoption option, int64_t value) {
+  return (curl_easy_setopt)(easy, option, (curl_off_t)value);
+}
+
+static inline CURLcode ccurl_set_pointer(CURL *easy, CURLoption option, const void *value) {
+  return (curl_easy_setopt)(easy, option, value);
+}
+
+// The bytes must outlive the handle.
+static inline CURLcode ccurl_set_blob(CURL *easy, CURLoption option, void *bytes, size_t count) {
+  struct curl_blob blob = {bytes, count, CURL_BLOB_NOCOPY};
+  return (curl_easy_setopt)(easy, option, &blob);
+}
+
+typedef size_t (*ccurl_bytes_callback)(char *, size_t, size_t, void *);
+
+static inline CURLcode ccurl_set_transfer_callbacks(
+    CURL *easy, void *context, curl_opensocket_callback open, curl_prereq_callback send,
+    ccurl_bytes_callback read, curl_seek_callback seek, ccurl_bytes_callback header,
+    ccurl_bytes_callback write) {
+  curl_easy_setopt(easy, CURLOPT_PRIVATE, context);
+  curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open);
+  curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, context);
+  curl_easy_setopt(easy, CURLOPT_READFUNCTION, read);
+  curl_easy_setopt(easy, CURLOPT_READDATA, context);
+  curl_easy_setopt(easy, CURLOPT_SEEKFUNCTION, seek);
+  curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, header);
+  curl_easy_setopt(easy, CURLOPT_HEADERDATA, context);
+  curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, write);
+  curl_easy_setopt(easy, CURLOPT_WRITEDATA, context);
+  curl_easy_setopt(easy, CURLOPT_PREREQDATA, context);
+  return curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, send);
+}
+
+// A connection keeps this callback after its handle has gone, so it has a context of its own.
+static inline void ccurl_set_close_callback(CURL *easy, void *context,
+                                            curl_closesocket_callback close) {
+  curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, close);
+  curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, context);
+}
+
+static inline int64_t ccurl_get_offset(CURL *easy, CURLINFO info) {
+  curl_off_t value = 0;
+  (curl_easy_getinfo)(easy, info, &value);
+  return value;
+}
+
+static inline long ccurl_get_long(CURL *easy, CURLINFO info) {
+  long value = 0;
+  (curl_easy_getinfo)(easy, info, &value);
+  return value;
+}
+
+static inline char *ccurl_get_pointer(CURL *easy, CURLINFO info) {
+  char *value = NULL;
+  (curl_easy_getinfo)(easy, info, &value);
+  return value;
+}
+
+static inline void ccurl_multi_configure(CURLM *multi, long max_connections, void *socket_context,
+                                         curl_socket_callback socket, void *timer_context,
+                                         curl_multi_timer_callback timer) {
+  curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, max_connections);
+  curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, socket);
+  curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, socket_context);
+  curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, timer);
+  curl_multi_setopt(multi, CURLMOPT_TIMERDATA, timer_context);
+}
+
+// Gives the private pointer of the next finished transfer, or NULL.
+static inline void *ccurl_multi_next_finished(CURLM *multi, CURLcode *result) {
+  int left;
+  for (CURLMsg *message; (message = curl_multi_info_read(multi, &left));) {
+    if (message->msg != CURLMSG_DONE) continue;
+    *result = message->data.result;
+    return ccurl_get_pointer(message->easy_handle, CURLINFO_PRIVATE);
+  }
+  return NULL;
+}
+
+static inline CURLSH *ccurl_share_tls_sessions(void) {
+  CURLSH *share = curl_share_init();
+  if (share) curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+  return share;
+}
+
+static inline int ccurl_socket_open(const struct curl_sockaddr *address) {
+  return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+}
+
+static inline int ccurl_eventfd_open(void) { return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK); }
+
+static inline void ccurl_eventfd_signal(int descriptor) { eventfd_write(descriptor, 1); }
+
+static inline int ccurl_epoll_open(void) { return epoll_create1(EPOLL_CLOEXEC); }
+
+// Edge-triggered, so that the counter never has to be read.
+static inline int ccurl_epoll_add_eventfd(int epoll, int descriptor) {
+  struct epoll_event event = {.events = EPOLLIN | EPOLLET, .data = {.fd = descriptor}};
+  return epoll_ctl(epoll, EPOLL_CTL_ADD, descriptor, &event);
+}
+
+// `before` and `after` are CURL_POLL_IN and CURL_POLL_OUT bits, and zero is "not registered".
+static inline int ccurl_epoll_change(int epoll, int descriptor, int before, int after) {
+  struct epoll_event event = {
+      .events = (after & CURL_POLL_IN ? EPOLLIN : 0) | (after & CURL_POLL_OUT ? EPOLLOUT : 0),
+      .data = {.fd = descriptor}};
+  int operation = !after ? EPOLL_CTL_DEL : before ? EPOLL_CTL_MOD : EPOLL_CTL_ADD;
+  return epoll_ctl(epoll, operation, descriptor, &event);
+}
+
+typedef struct {
+  int descriptor;
+  int ready;  // CURL_CSELECT_IN and CURL_CSELECT_OUT bits, which equal the CURL_POLL ones.
+} ccurl_event;
+
+enum { CCURL_MAX_EVENTS = 256 };
+
+// An error counts as readiness, so that libcurl reads what did arrive and then finds the cause.
+static inline int ccurl_epoll_wait(int epoll, ccurl_event *events, int milliseconds) {
+  struct epoll_event found[CCURL_MAX_EVENTS];
+  int count = epoll_wait(epoll, found, CCURL_MAX_EVENTS, milliseconds);
+  for (int i = 0; i < count; i++) {
+    uint32_t bits = found[i].events;
+    events[i].descriptor = found[i].data.fd;
+    events[i].ready = (bits & (EPOLLIN | EPOLLERR | EPOLLHUP) ? CURL_CSELECT_IN : 0) |
+                      (bits & (EPOLLOUT | EPOLLERR | EPOLLHUP) ? CURL_CSELECT_OUT : 0);
+  }
+  return count < 0 ? 0 : count;
+}
+
+static inline void ccurl_name_thread(const char *name) { prctl(PR_SET_NAME, name); }
+
+#endif

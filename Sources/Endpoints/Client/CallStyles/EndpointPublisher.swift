@@ -1,0 +1,67 @@
+#if canImport(Combine)
+  import Combine
+
+  /// A cold publisher of one call. Each subscription makes its own, at its first demand.
+  public struct EndpointPublisher<E: Endpoint>: Publisher, Sendable {
+    /// The endpoint's result.
+    public typealias Output = E.Response
+    /// The endpoint's error.
+    public typealias Failure = EndpointError<E.ErrorResponse>
+
+    fileprivate let start: @Sendable () async -> Result<Output, Failure>
+
+    /// Attaches a subscriber, which gets its result on no particular thread.
+    public func receive<S: Subscriber>(subscriber: S)
+    where S.Input == Output, S.Failure == Failure {
+      let receiver = Receiver(subscriber: AnySubscriber(subscriber))
+      let call = DemandedCall(start: start) { result, call in
+        switch result {
+        case .success(let value):
+          _ = receiver.subscriber.receive(value)
+          if !call.isCancelled { receiver.subscriber.receive(completion: .finished) }
+        case .failure(let error): receiver.subscriber.receive(completion: .failure(error))
+        }
+      }
+      subscriber.receive(subscription: CallSubscription(call: call))
+    }
+
+    /// Unchecked: `DemandedCall` delivers once, from one task.
+    private struct Receiver: @unchecked Sendable {
+      let subscriber: AnySubscriber<Output, Failure>
+    }
+
+    private final class CallSubscription: Subscription {
+      private let call: DemandedCall<Result<Output, Failure>>
+
+      init(call: DemandedCall<Result<Output, Failure>>) { self.call = call }
+
+      func request(_ demand: Subscribers.Demand) { call.request(hasDemand: demand > 0) }
+      func cancel() { call.cancel() }
+    }
+  }
+
+  extension EndpointClient {
+    /// A publisher that calls the endpoint at its first demand, and cancels the call when cancelled.
+    public func publisher<E: Endpoint>(for endpoint: E, options: RequestOptions = RequestOptions())
+      -> EndpointPublisher<E> where E.Service == Service
+    {
+      EndpointPublisher { await result(of: endpoint, options: options) }
+    }
+  }
+
+  extension RequestExecutor {
+    /// A publisher that calls an endpoint of a service, with no client to set up.
+    public func publisher<E: Endpoint>(
+      for endpoint: E, in service: E.Service, options: RequestOptions = RequestOptions()
+    ) -> EndpointPublisher<E> {
+      EndpointClient(service, executor: self).publisher(for: endpoint, options: options)
+    }
+  }
+
+  extension Endpoint where Service: SharedService {
+    /// A publisher that calls the endpoint through the shared client.
+    public func publisher(options: RequestOptions = RequestOptions()) -> EndpointPublisher<Self> {
+      Service.client.publisher(for: self, options: options)
+    }
+  }
+#endif

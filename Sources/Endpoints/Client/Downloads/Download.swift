@@ -1,0 +1,139 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+extension EndpointClient {
+  /// Calls an endpoint and writes the response's body to a file, in constant memory.
+  ///
+  /// The bytes go to a file beside `file`, which replaces it in one step once they have all come.
+  /// After a failure, a cancellation or an error status, `file` is untouched. So it is after a status
+  /// other than 2xx that the endpoint accepts, such as a 304.
+  ///
+  /// - Parameters:
+  ///   - endpoint: The endpoint. Its `Response` type is not used.
+  ///   - file: Where the body goes. Its folder must exist.
+  ///   - resume: Whether to keep what has come when a GET fails, and to go on from there the next
+  ///     time, in this process or another. It starts again if the resource has changed.
+  ///   - options: The call's options.
+  /// - Returns: The head of the response that completed the file.
+  @discardableResult
+  public func download<E: Endpoint>(
+    _ endpoint: E, to file: URL, resume: Bool = false, options: RequestOptions = RequestOptions()
+  ) async throws(EndpointError<E.ErrorResponse>) -> ResponseHead where E.Service == Service {
+    var call = try call(endpoint, options: options, isDownload: true)
+    guard call.request.method != .head else {
+      throw EndpointError(
+        InvalidRequestError("a HEAD request has no body to download."), in: E.self)
+    }
+    let relay = call.request.options.progress.take().map(ProgressRelay.init)
+    let outcome = await Download(call: call, report: relay?.post).run(to: file, resume: resume)
+    await relay?.finish()
+    return try outcome.get()
+  }
+}
+
+/// One download, from opening its partial file to committing or abandoning that.
+private struct Download<E: Endpoint> {
+  typealias Failure = EndpointError<E.ErrorResponse>
+
+  let call: Call<E>
+  let report: (@Sendable (TransferProgress) -> Void)?
+
+  @concurrent
+  func run(to destination: URL, resume: Bool) async -> Result<ResponseHead, Failure> {
+    let request = call.request
+    // A range of the caller's own, or decoded bytes, do not line up with the resource's offsets.
+    let isResumable =
+      resume && request.method == .get && !request.headers.contains(.range)
+      && request.options.decompression != true
+    var partial: PartialFile
+    do {
+      partial = try await PartialFile(
+        for: destination, resource: isResumable ? request.address.absoluteString : nil)
+    } catch {
+      return .failure(Failure(error, in: E.self))
+    }
+    do throws(Failure) {
+      let response = try await fetch(continuing: partial.resumePoint)
+      // A 202 says that the file is not ready, so its body must not replace the one that is there.
+      if response.head.status == 202 {
+        throw await call.reader.rejection(of: response, options: request.options)
+      }
+      if response.head.status.isSuccess {
+        try await save(response, to: &partial)
+      } else {
+        await partial.abandon()
+      }
+      return .success(response.head)
+    } catch {
+      await partial.abandon()
+      return .failure(error)
+    }
+  }
+
+  /// Gets a response that is accepted, and that either continues `point` or is the whole resource.
+  private func fetch(continuing point: ResumePoint?) async throws(Failure) -> RawResponse {
+    var call = call
+    if let report, call.request.body != nil {
+      call.request.options.progress = { if $0.bytesReceived == 0 { report($0) } }
+    }
+    if let point {
+      var ranged = call
+      ranged.request.headers[.range] = "bytes=\(point.offset)-"
+      ranged.request.headers[.ifRange] = point.record.validator
+      let response = try await ranged.rawResponse()
+      if response.head.isPartial, point.isContinued(by: response.head) { return response }
+      if !response.head.isPartial, response.head.status != 416 {
+        try await call.reader.check(response, options: call.request.options)
+        return response
+      }
+    }
+    let response = try await call.rawResponse()
+    try await call.reader.check(response, options: call.request.options)
+    guard response.head.isPartial, !call.request.headers.contains(.range) else {
+      return response
+    }
+    guard let range = ContentRange(response.head), range.first == 0, range.reachesEnd else {
+      let message = "the server sent only a part of the file, though none was asked for."
+      throw Failure(TransportError(.invalidResponse, message), in: E.self)
+    }
+    return response
+  }
+
+  private func save(_ response: RawResponse, to partial: inout PartialFile) async throws(Failure) {
+    let (head, request) = (response.head, call.request)
+    let range = head.isPartial && !request.headers.contains(.range) ? ContentRange(head) : nil
+    let isDecoded = request.options.decompression == true && head.headers.contains(.contentEncoding)
+    let total = range?.total ?? (isDecoded ? nil : head.headers.contentLength)
+    let sent = request.body?.length
+    var progress = TransferProgress(
+      bytesSent: sent ?? 0, totalBytesToSend: sent, totalBytesToReceive: total)
+    do {
+      if range?.first ?? 0 == 0 { try await partial.restart(for: head, total: total) }
+      for try await chunk in response.body {
+        if let end = range?.total, Int64(chunk.count) > end - partial.size {
+          try await partial.restart(for: nil, total: nil)
+          throw TransportError(.invalidResponse, "the server sent more than its Content-Range.")
+        }
+        try await partial.append(chunk)
+        progress.bytesReceived = partial.size
+        report?(progress)
+      }
+      if let end = range?.total, partial.size < end {
+        throw TransportError(.connectionLost, "the server sent less than its Content-Range.")
+      }
+      try Task.checkCancellation()
+      try await partial.commit()
+    } catch var error as TransportError {
+      error.mayHaveBeenSent = true
+      throw Failure(error, in: E.self)
+    } catch {
+      throw Failure(error, in: E.self)
+    }
+    progress.bytesReceived = partial.size
+    progress.totalBytesToReceive = partial.size
+    report?(progress)
+  }
+}

@@ -1,0 +1,164 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// Sends a service's endpoints through an executor. Make one and share it.
+public struct EndpointClient<Service: WebService>: Sendable {
+  /// The service that the client calls.
+  public let service: Service
+
+  let pipeline: Pipeline
+  private let knownURL: URL
+  private let knownBase: BaseAddress
+
+  /// Creates a client.
+  ///
+  /// - Parameters:
+  ///   - service: The API to call.
+  ///   - executor: What sends the requests. `.automatic`, from `EndpointsCurl`, suits most programs.
+  ///   - authenticator: What adds credentials.
+  ///   - middleware: What wraps each call. The first is the outermost.
+  ///   - observers: What watches each exchange.
+  ///   - options: The options for whatever a definition and a call leave unsaid.
+  public init(
+    _ service: Service, executor: any RequestExecutor,
+    authenticator: (any EndpointAuthenticator)? = nil, middleware: [any RequestMiddleware] = [],
+    observers: [any ExchangeObserver] = [], options: RequestOptions = RequestOptions()
+  ) {
+    self.service = service
+    knownURL = service.baseURL
+    knownBase = BaseAddress((service as? PlainService)?.address ?? Address(knownURL.absoluteString))
+    pipeline = Pipeline(
+      service: service, executor: executor, authenticator: authenticator, middleware: middleware,
+      observers: observers, options: options)
+  }
+
+  /// Calls an endpoint and returns its result.
+  @discardableResult
+  public func send<E: Endpoint>(_ endpoint: E, options: RequestOptions = RequestOptions())
+    async throws(EndpointError<E.ErrorResponse>) -> E.Response where E.Service == Service
+  {
+    // This is `call(...).response().body`, without the generic values in between.
+    let request: RawRequest
+    var response: RawResponse
+    do {
+      let scope: CredentialScope
+      (request, scope) = try prepare(endpoint, options: options)
+      response = try await pipeline.response(to: request, scope: scope)
+    } catch {
+      throw EndpointError(error, in: E.self)
+    }
+    return try await ResponseReader(endpoint: endpoint, pipeline: pipeline)
+      .result(of: &response, limits: ResponseLimits(request))
+  }
+
+  /// Calls an endpoint and returns its result with the status and headers.
+  public func response<E: Endpoint>(for endpoint: E, options: RequestOptions = RequestOptions())
+    async throws(EndpointError<E.ErrorResponse>) -> EndpointResponse<E.Response>
+  where E.Service == Service {
+    try await call(endpoint, options: options).response()
+  }
+
+  /// The request that a call would send, after its middleware, authenticator and hooks. It is not sent.
+  public func rawRequest<E: Endpoint>(for endpoint: E, options: RequestOptions = RequestOptions())
+    async throws(EndpointError<E.ErrorResponse>) -> RawRequest where E.Service == Service
+  {
+    do {
+      var (request, scope) = try prepare(endpoint, options: options)
+      try await pipeline.finalize(&request, scope: scope)
+      request.storedDeadline = nil  // The time counts from when it is sent.
+      return request
+    } catch {
+      throw EndpointError(error, in: E.self)
+    }
+  }
+
+  /// Checks and parses a response that another stack fetched, as a call would.
+  public func decode<E: Endpoint>(
+    _ response: RawResponse, for endpoint: E, options: RequestOptions = RequestOptions()
+  ) async throws(EndpointError<E.ErrorResponse>) -> E.Response where E.Service == Service {
+    let definition = E.definition
+    var response = response
+    response.head.endpointType = E.self
+    response.head.method = response.head.method ?? definition.method
+    var merged = definition.options
+    merge(options, into: &merged)
+    let limits = ResponseLimits(merged, isStream: definition.plan.streamContentType != nil)
+    return try await ResponseReader(endpoint: endpoint, pipeline: pipeline).result(
+      of: &response, limits: limits)
+  }
+
+  func call<E: Endpoint>(_ endpoint: E, options: RequestOptions, isDownload: Bool = false)
+    throws(EndpointError<E.ErrorResponse>) -> Call<E> where E.Service == Service
+  {
+    do {
+      let (request, scope) = try prepare(endpoint, options: options, isDownload: isDownload)
+      return Call(
+        request: request, scope: scope,
+        reader: ResponseReader(endpoint: endpoint, pipeline: pipeline))
+    } catch {
+      throw EndpointError(error, in: E.self)
+    }
+  }
+
+  /// Builds the request, and starts the call's clock.
+  @inline(never)
+  private func prepare<E: Endpoint>(
+    _ endpoint: E, options: RequestOptions, isDownload: Bool = false
+  )
+    throws -> (RawRequest, CredentialScope) where E.Service == Service
+  {
+    let plan = E.definition.plan
+    let url = service.baseURL
+    let home = url == knownURL ? knownBase : BaseAddress(Address(url.absoluteString))
+    let base = endpoint._baseURLMustBeURL.map { BaseAddress(Address($0.absoluteString)) } ?? home
+    var scope = CredentialScope(
+      home: home, requirement: plan.authentication, serviceHeaders: [])
+    if base === home || scope.trusts(base.address) {
+      scope.serviceHeaders = service._headersMustBeRequestHeaderArray
+    }
+    var request = try plan.request(
+      for: endpoint, at: base, serviceHeaders: scope.serviceHeaders, isDownload: isDownload)
+    merge(options, into: &request.options)
+    if isDownload, request.options.decompression == nil { request.options.decompression = false }
+    try endpoint.prepare(request: &request)
+    request.addIdempotencyKey()
+    request.startClock()
+    return (request, scope)
+  }
+
+  /// Puts the call's options over the definition's, and the client's under them.
+  private func merge(_ call: RequestOptions, into options: inout RequestOptions) {
+    if !call.isEmpty {
+      let definition = options
+      options = call
+      options.fillGaps(from: definition)
+    }
+    if !pipeline.options.isEmpty { options.fillGaps(from: pipeline.options) }
+  }
+}
+
+extension EndpointClient: CustomStringConvertible, CustomReflectable {
+  /// The service's type and address, without secrets.
+  public var description: String {
+    "EndpointClient<\(Service.self)> at \(knownBase.address.redacted)"
+  }
+
+  /// Has no children, so that `dump` shows no more than ``description``.
+  public var customMirror: Mirror { Mirror(self, children: []) }
+}
+
+extension RawRequest {
+  fileprivate mutating func startClock() {
+    if storedDeadline == nil { storedDeadline = totalTimeout.map(Deadline.init(after:)) }
+  }
+
+  fileprivate mutating func addIdempotencyKey() {
+    guard let idempotency = options.idempotency, let name = idempotency.keyHeader,
+      method != .get, method != .head
+    else { return }
+    headers[name] = idempotency.key ?? headers[name] ?? UUID().uuidString.lowercased()
+  }
+}

@@ -1,0 +1,117 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// Why a call failed. `Failure` is the endpoint's error body.
+///
+/// Its text names the endpoint and the cause, and shows no query value, secret header or body.
+public enum EndpointError<Failure: Sendable>: Error {
+  /// The request could not be made. Nothing was sent.
+  case invalidRequest(InvalidRequestError)
+  /// No whole response came.
+  case transport(TransportError)
+  /// The server answered with an error of the declared type.
+  case errorResponse(ResponseHead, Failure)
+  /// The server answered with an error status and some other body.
+  case unexpectedStatus(ResponseHead, Data)
+  /// The server answered with a success status and some other body, line or event.
+  case undecodable(ResponseHead, Data, any Error)
+  /// The call was cancelled.
+  case cancelled
+  /// One of your hooks, middleware or body streams threw this.
+  case other(any Error)
+}
+
+/// What any ``EndpointError`` can tell, whatever its service.
+public protocol AnyEndpointError: Error {
+  /// The head of the response, if one came.
+  var head: ResponseHead? { get }
+  /// The status, if a response came.
+  var status: ResponseStatus? { get }
+  /// The transport's error, if that is the cause.
+  var transportError: TransportError? { get }
+  /// Whether the call was cancelled.
+  var isCancelled: Bool { get }
+}
+
+extension EndpointError: AnyEndpointError {
+  /// The head of the response, if one came.
+  public var head: ResponseHead? {
+    switch self {
+    case .errorResponse(let head, _), .unexpectedStatus(let head, _), .undecodable(let head, _, _):
+      head
+    case .invalidRequest, .transport, .cancelled, .other: nil
+    }
+  }
+
+  /// The status, if a response came.
+  public var status: ResponseStatus? { head?.status }
+
+  /// The transport's error, if that is the cause.
+  public var transportError: TransportError? {
+    if case .transport(let error) = self { error } else { nil }
+  }
+
+  /// Whether the call was cancelled.
+  public var isCancelled: Bool {
+    if case .cancelled = self { true } else { false }
+  }
+}
+
+extension EndpointError {
+  /// Sorts an error from below the typed layer into its case, and names the endpoint in it.
+  init(_ error: any Error, in endpointType: Any.Type?) {
+    switch error {
+    case var error as TransportError:
+      error.endpointType = endpointType
+      self = .transport(error)
+    case var error as InvalidRequestError:
+      error.endpointType = endpointType
+      self = .invalidRequest(error)
+    case is CancellationError: self = .cancelled
+    case let error as any AnyEndpointError where error.isCancelled: self = .cancelled
+    default: self = .other(error)
+    }
+  }
+}
+
+extension EndpointError: CustomStringConvertible, LocalizedError, CustomReflectable {
+  /// What happened, and where.
+  public var description: String {
+    switch self {
+    case .invalidRequest(let error): error.description
+    case .transport(let error): error.description
+    case .errorResponse(let head, _): "\(head.summary), with an error of type \(Failure.self)."
+    case .unexpectedStatus(let head, let body):
+      "\(head.summary), with \(body.isEmpty ? "no body" : "a body of \(body.count) bytes")"
+        + (head.headers[.contentType].map { " (\(Redaction.oneLine($0)))." } ?? ".")
+    case .undecodable(let head, _, let error): "\(head.summary), but \(Self.explain(error))."
+    case .cancelled: "The call was cancelled."
+    case .other(let error): "\(error)"
+    }
+  }
+
+  /// The same as ``description``.
+  public var errorDescription: String? { description }
+
+  /// Has no children, so that `dump` shows no body.
+  public var customMirror: Mirror { Mirror(self, children: []) }
+
+  private static func explain(_ error: any Error) -> String {
+    if let error = error as? StreamElementError {
+      return "in \(error.place), \(explain(error.underlyingError))"
+    }
+    let text = Redaction.oneLine(DecodingExplanation.text(for: error))
+    return text.hasSuffix(".") ? String(text.dropLast()) : text
+  }
+}
+
+extension ResponseHead {
+  /// As in "ListTickets (GET /projects/7/tickets) answered 200".
+  fileprivate var summary: String {
+    let line = [method?.rawValue, address?.path].compactMap { $0 }.joined(separator: " ")
+    return "\(endpointName ?? "The server")\(line.isEmpty ? "" : " (\(line))") answered \(status)"
+  }
+}

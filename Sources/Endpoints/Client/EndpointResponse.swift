@@ -1,0 +1,20 @@
+/// A call's result, with the head that it came under.
+public struct EndpointResponse<Body: Sendable>: Sendable {
+  /// The status, headers, final URL and timings.
+  public let head: ResponseHead
+
+  /// The parsed body.
+  public let body: Body
+
+  /// Creates a response, as a test of a `nextPage(after:)` might.
+  public init(head: ResponseHead, body: Body) {
+    self.head = head
+    self.body = body
+  }
+
+  /// The status.
+  public var status: ResponseStatus { head.status }
+
+  /// The headers.
+  public var headers: RawHeaders { head.headers }
+}

@@ -1,0 +1,94 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+extension EndpointClient {
+  /// The pages of an endpoint. Each is a call of its own, made only when it is asked for.
+  public func pages<E: PaginatedEndpoint>(_ endpoint: E, options: RequestOptions = RequestOptions())
+    -> PageSequence<E> where E.Service == Service
+  {
+    PageSequence(client: self, first: endpoint, options: options)
+  }
+}
+
+/// The pages of an endpoint. Each iteration starts from the first.
+public struct PageSequence<E: PaginatedEndpoint>: AsyncSequence, Sendable {
+  fileprivate let client: EndpointClient<E.Service>
+  fileprivate let first: E
+  fileprivate let options: RequestOptions
+
+  /// Fetches the pages. It ends after an error.
+  public struct AsyncIterator: AsyncIteratorProtocol {
+    private enum Position {
+      case start
+      case after(EndpointResponse<E.Response>)
+      case end
+    }
+
+    private let sequence: PageSequence
+    private var position = Position.start
+    private var history = PageHistory()
+    /// The endpoint that gave the latest page.
+    private(set) var endpoint: E
+
+    fileprivate init(_ sequence: PageSequence) {
+      self.sequence = sequence
+      endpoint = sequence.first
+    }
+
+    /// The next page, or nil after the last.
+    public mutating func next(isolation actor: isolated (any Actor)?)
+      async throws(EndpointError<E.ErrorResponse>) -> EndpointResponse<E.Response>?
+    {
+      let current = position
+      position = .end
+      let call: Call<E>
+      switch current {
+      case .end: return nil
+      case .start: call = try self.call(at: nil)
+      case .after(let page):
+        let next: NextPage<E>?
+        do { next = try await endpoint.nextPage(after: page) } catch {
+          throw EndpointError(error, in: E.self)
+        }
+        switch next {
+        case nil: return nil
+        case .endpoint(let value):
+          endpoint = value
+          call = try self.call(at: nil)
+        case .url(let url): call = try self.call(at: (url, page.head))
+        }
+      }
+      let page = try await call.response()
+      position = .after(page)
+      return page
+    }
+
+    private mutating func call(at link: (url: URL, source: ResponseHead)?)
+      throws(EndpointError<E.ErrorResponse>) -> Call<E>
+    {
+      var call = try sequence.client.call(endpoint, options: sequence.options)
+      do {
+        if let (url, source) = link {
+          let own = call.request.address
+          call.request.address = try Redirection.resolve(
+            url.absoluteString, against: source.address ?? own, as: "next page")
+          // Once another origin has had a say, its links get no credentials even if they lead home.
+          if source.route.leftOrigin || !call.request.address.hasSameOrigin(as: own) {
+            call.scope.isForeign = true
+            call.request.credentials.queryPairs = source.credentialPairs
+          }
+        }
+        try history.visit(call.request, byURL: link != nil)
+      } catch {
+        throw EndpointError(error, in: E.self)
+      }
+      return call
+    }
+  }
+
+  /// Starts at the first page.
+  public func makeAsyncIterator() -> AsyncIterator { AsyncIterator(self) }
+}

@@ -1,0 +1,169 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// What reading a response needs to know of its request.
+struct ResponseLimits: Sendable {
+  let responseBytes: Int
+  let errorBytes: Int
+  let eventBytes: Int
+  let isStream: Bool
+
+  init(_ options: RequestOptions, isStream: Bool) {
+    responseBytes = options.responseByteLimit
+    errorBytes = options.errorByteLimit
+    eventBytes = options.eventByteLimit
+    self.isStream = isStream
+  }
+
+  @inline(never)
+  init(_ request: RawRequest) {
+    self.init(request.storage.options, isStream: request.streamsResponse)
+  }
+}
+
+/// Turns a raw response into an endpoint's result or its error.
+struct ResponseReader<E: Endpoint>: Sendable {
+  typealias Failure = EndpointError<E.ErrorResponse>
+
+  /// From this size on, decoding is slow enough to be worth a hop off the caller's actor.
+  private static var largeBody: Int { 32 << 10 }
+
+  let endpoint: E
+  let pipeline: Pipeline
+
+  @inline(__always)
+  func result(of response: inout RawResponse, limits: ResponseLimits) async throws(Failure)
+    -> E.Response
+  {
+    response.maxEventBytes = limits.eventBytes
+    let isAccepted = try accepts(&response.head)
+    if !isAccepted || response.isTruncated || !response.body.isInMemory {
+      try await settle(&response, limits: limits, isAccepted: isAccepted)
+    }
+    let isDecoded = E.Response.self != Data.self || E.Service.Envelope.self != Never.self
+    guard isDecoded, response.body.data?.count ?? 0 >= Self.largeBody else {
+      return try await parse(response, isStream: limits.isStream)
+    }
+    return try await parseConcurrently(response, isStream: limits.isStream)
+  }
+
+  /// Buffers a body that should be in memory, and throws unless the response can be parsed.
+  @inline(never)
+  private func settle(_ response: inout RawResponse, limits: ResponseLimits, isAccepted: Bool)
+    async throws(Failure)
+  {
+    if !(limits.isStream && isAccepted), !response.body.isInMemory {
+      try await buffer(&response, limits: limits, isAccepted: isAccepted)
+    }
+    guard isAccepted else { throw await failure(for: response) }
+    if response.isTruncated {
+      let limit = limits.errorBytes
+      throw Failure(
+        TransportError.tooLarge("the response", limit: limit, raise: "maxErrorBytes"), in: E.self)
+    }
+  }
+
+  /// Throws the response's error unless it is accepted. The body of an accepted one stays unread.
+  func check(_ response: RawResponse, options: RequestOptions) async throws(Failure) {
+    var response = response
+    if try accepts(&response.head) { return }
+    throw await rejection(of: response, options: options)
+  }
+
+  /// The error for a response that is not the one wanted.
+  func rejection(of response: RawResponse, options: RequestOptions) async -> Failure {
+    var response = response
+    do {
+      try await buffer(
+        &response, limits: ResponseLimits(options, isStream: true), isAccepted: false)
+    } catch { return error }
+    return await failure(for: response)
+  }
+
+  @inline(__always)
+  private func accepts(_ head: inout ResponseHead) throws(Failure) -> Bool {
+    head.serviceRule = pipeline
+    defer { head.serviceRule = nil }
+    do { return try endpoint.accepts(head) } catch { throw .other(error) }
+  }
+
+  private func buffer(_ response: inout RawResponse, limits: ResponseLimits, isAccepted: Bool)
+    async throws(Failure)
+  {
+    do {
+      if isAccepted {
+        response.body = RawBody(try await response.body.collect(upTo: limits.responseBytes))
+      } else if !response.body.isInMemory {
+        try await response.bufferErrorBody(limit: limits.errorBytes, deadline: nil)
+      }
+    } catch {
+      throw Failure(error, in: E.self)
+    }
+  }
+
+  @concurrent
+  private func failure(for response: RawResponse) async -> Failure {
+    let data = response.body.data ?? Data()
+    guard E.ErrorResponse.self != Never.self, !response.isTruncated else {
+      return .unexpectedStatus(response.head, data)
+    }
+    do {
+      return .errorResponse(
+        response.head, try BodyValue.read(from: data, head: response.head, E.errorDecoder))
+    } catch {
+      return .unexpectedStatus(response.head, data)
+    }
+  }
+
+  @concurrent
+  private func parseConcurrently(_ response: RawResponse, isStream: Bool) async throws(Failure)
+    -> E.Response
+  {
+    try await parse(response, isStream: isStream)
+  }
+
+  @inline(__always)
+  private func parse(_ response: RawResponse, isStream: Bool) async throws(Failure) -> E.Response {
+    if E.Service.Envelope.self != Never.self, !isStream { try validateEnvelope(of: response) }
+    do {
+      return try await endpoint.parse(response)
+    } catch {
+      throw Self.failure(parsing: response, error)
+    }
+  }
+
+  @inline(never)
+  private static func failure(parsing response: RawResponse, _ error: any Error) -> Failure {
+    if let error = error as? Failure { return error }
+    if error is CancellationError || error is TransportError { return Failure(error, in: E.self) }
+    return .undecodable(response.head, response.body.data ?? Data(), error)
+  }
+
+  @inline(never)
+  private func validateEnvelope(of response: RawResponse) throws(Failure) {
+    let head = response.head
+    guard head.status.isSuccess, let data = response.body.data, !BodyValue.isBlank(data) else {
+      return
+    }
+    let envelope: E.Service.Envelope
+    do {
+      envelope = try E.Service.responseDecoder.decodeBody(
+        E.Service.Envelope.self, from: data, head: head)
+    } catch {
+      // A file, another format or a bare list has no envelope. Anything else must show its own.
+      if BodyValue.isRaw(E.Response.self) { return }
+      if E.ResponseDecoder.self != E.Service.ResponseDecoder.self { return }
+      if case DecodingError.typeMismatch(_, let context) = error, context.codingPath.isEmpty {
+        return
+      }
+      throw .undecodable(head, data, error)
+    }
+    do { try (pipeline.service as? E.Service)?.validate(envelope: envelope) } catch {
+      guard let problem = error as? E.ErrorResponse else { throw .other(error) }
+      throw .errorResponse(head, problem)
+    }
+  }
+}

@@ -1,0 +1,88 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// A response's body as server-sent events, as they arrive.
+///
+/// Each event's data is decoded as `Payload`. An event with no data is then skipped, and
+/// `data: [DONE]` ends the stream. `EventStream<String>` gives every event as it is, to be decoded
+/// by name with ``Event/decode(_:)``.
+///
+/// It can be read once. Leaving the loop, or dropping it unread, ends the transfer.
+public struct EventStream<Payload: Decodable & Sendable>: StreamedResponse, AsyncSequence {
+  /// One server-sent event.
+  public struct Event: Sendable {
+    /// The event's name, which is `message` if the server gave none.
+    public let name: String
+
+    /// The last `id` that the server gave, for a `Last-Event-ID` header.
+    public let id: String?
+
+    /// The event's data.
+    public let data: Payload
+
+    /// How long the server asks a client to wait before it reconnects.
+    public let retry: Duration?
+
+    fileprivate let number: Int
+    fileprivate let decoder: ElementDecoder
+  }
+
+  private let response: RawResponse
+  private let decoder: ElementDecoder
+
+  /// `text/event-stream`.
+  public static var acceptedContentType: String { "text/event-stream" }
+
+  /// Wraps a response's body.
+  public init(_ response: RawResponse, decoder: any BodyDecoding) {
+    self.response = response
+    self.decoder = ElementDecoder(decoder, head: response.head)
+  }
+
+  /// Reads the events. After one that is `undecodable`, it can go on to the next.
+  public struct AsyncIterator: AsyncIteratorProtocol {
+    fileprivate var reader: EventReader
+    fileprivate let decoder: ElementDecoder
+
+    /// The next event, or nil at the end.
+    public mutating func next(isolation actor: isolated (any Actor)?)
+      async throws(EndpointError<Never>) -> Event?
+    {
+      while let event = try await reader.next(isolation: actor) {
+        let payload: Payload
+        if Payload.self == String.self, let text = event.data as? Payload {
+          payload = text
+        } else if event.data.isEmpty {
+          continue
+        } else if event.data == "[DONE]" {
+          reader.close()
+          return nil
+        } else {
+          payload = try decoder.decode(
+            Data(event.data.utf8), number: reader.count, eventName: event.name)
+        }
+        return Event(
+          name: event.name, id: event.id, data: payload, retry: event.retry, number: reader.count,
+          decoder: decoder)
+      }
+      return nil
+    }
+  }
+
+  /// Starts reading.
+  public func makeAsyncIterator() -> AsyncIterator {
+    AsyncIterator(reader: EventReader(response), decoder: decoder)
+  }
+}
+
+extension EventStream.Event where Payload == String {
+  /// Decodes the event's data with the endpoint's response decoder.
+  public func decode<Value: Decodable>(_ type: Value.Type = Value.self)
+    throws(EndpointError<Never>) -> Value
+  {
+    try decoder.decode(Data(data.utf8), number: number, eventName: name)
+  }
+}

@@ -1,0 +1,33 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// A response's body as chunks of bytes, as they arrive.
+///
+/// It can be read once. Leaving the loop, or dropping it unread, ends the transfer.
+public struct ResponseBytes: StreamedResponse, AsyncSequence {
+  private let response: RawResponse
+
+  /// Any type.
+  public static var acceptedContentType: String { "*/*" }
+
+  /// Wraps a response's body.
+  public init(_ response: RawResponse, decoder: any BodyDecoding) { self.response = response }
+
+  /// Reads the chunks.
+  public struct AsyncIterator: AsyncIteratorProtocol {
+    fileprivate var input: StreamInput
+
+    /// The next chunk, which is never empty, or nil at the end.
+    public mutating func next(isolation actor: isolated (any Actor)?)
+      async throws(EndpointError<Never>) -> Data?
+    {
+      try await input.next(isolation: actor)
+    }
+  }
+
+  /// Starts reading.
+  public func makeAsyncIterator() -> AsyncIterator { AsyncIterator(input: StreamInput(response)) }
+}

@@ -1,0 +1,31 @@
+/// What is wrong with a value, in words that quote nothing from the body.
+///
+/// It travels as the underlying error of a `DecodingError`, where `DecodingExplanation` finds it.
+package struct DecodingProblem: Error, CustomStringConvertible {
+  /// The rest of a sentence that starts with the value's key path, such as "is missing".
+  package let description: String
+
+  package init(_ description: String) {
+    self.description = description
+  }
+
+  package func error(at path: [any CodingKey] = [], debugDescription: String? = nil)
+    -> DecodingError
+  {
+    let sentence = debugDescription ?? "\(DecodingExplanation.subject(path)) \(description)"
+    return .dataCorrupted(
+      .init(codingPath: path, debugDescription: sentence, underlyingError: self))
+  }
+
+  /// The debug description names the text. The problem has only its form, as it may be a secret.
+  package static func notADate(_ text: String, at path: [any CodingKey]) -> DecodingError {
+    let start = String(text.unicodeScalars.prefix(40))
+    let form = start.unicodeScalars.map { scalar -> String in
+      if "-+:./, TZ".unicodeScalars.contains(scalar) { return String(scalar) }
+      return ("0"..."9").contains(scalar) ? "9" : "x"
+    }
+    let expected = "expected an RFC 3339 date with a time and an offset, like 2001-02-03T04:05:06Z"
+    return DecodingProblem("has the form \"\(form.joined())\"; \(expected)")
+      .error(at: path, debugDescription: "Found \(start.debugDescription); \(expected).")
+  }
+}

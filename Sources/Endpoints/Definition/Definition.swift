@@ -1,0 +1,58 @@
+/// How an endpoint's values become a request.
+public struct Definition<Subject: Endpoint>: Sendable {
+  /// The method.
+  public var method: RequestMethod { plan.method }
+
+  /// Whether the client's credentials are sent.
+  public var authentication: AuthenticationRequirement { plan.authentication }
+
+  /// The endpoint's options, which go over the client's and under a call's.
+  public var options: RequestOptions { plan.options }
+
+  let plan: RequestPlan
+
+  /// Creates a definition. Parameters and headers are sent in the order given.
+  public init(
+    method: RequestMethod = .get,
+    path: PathTemplate<Subject.PathComponents>,
+    parameters: [Parameter<Subject.Parameters>] = [],
+    headers: KeyValuePairs<HeaderName, HeaderField<Subject.HeaderValues>> = [:],
+    authentication: AuthenticationRequirement = .optional,
+    options: RequestOptions = RequestOptions()
+  ) {
+    plan = RequestPlan(
+      method: method, path: path.plan, parameters: parameters.map { $0.plan },
+      headers: headers.map { HeaderPlan(name: $0.key, reader: $0.value.reader) },
+      authentication: authentication, options: options, response: Subject.Response.self)
+  }
+}
+
+/// A definition without its types, behind one reference so that reading it for a call is cheap.
+final class RequestPlan: Sendable {
+  let method: RequestMethod
+  let path: PathPlan
+  let parameters: [ParameterPlan]
+  let headers: [HeaderPlan]
+  let authentication: AuthenticationRequirement
+  let options: RequestOptions
+  let hasForm: Bool
+  /// What to accept, if the response is a stream.
+  let streamContentType: String?
+  /// False also with a `parse` of its own for a type that no decoder reads, whose format is unknown.
+  let isDecoded: Bool
+
+  fileprivate init(
+    method: RequestMethod, path: PathPlan, parameters: [ParameterPlan], headers: [HeaderPlan],
+    authentication: AuthenticationRequirement, options: RequestOptions, response: Any.Type
+  ) {
+    self.method = method
+    self.path = path
+    self.parameters = parameters
+    self.headers = headers
+    self.authentication = authentication
+    self.options = options
+    hasForm = parameters.contains { $0.isForm }
+    streamContentType = (response as? any StreamedResponse.Type)?.acceptedContentType
+    isDecoded = !BodyValue.isRaw(response) && response is any Decodable.Type
+  }
+}

@@ -1,0 +1,44 @@
+/// Where a header's value comes from.
+///
+/// Nil and an empty array leave the header out, and an array's elements are joined by `", "`. A
+/// `Date` is an HTTP date in the standard headers that take one, and otherwise RFC 3339.
+public struct HeaderField<Root>: Sendable {
+  let reader: TextReader
+
+  /// A value from a property.
+  public static func field(path: any KeyPath<Root, some ParameterValues> & Sendable) -> HeaderField
+  {
+    HeaderField(reader: TextReader(path: path))
+  }
+
+  /// A fixed value.
+  public static func fieldValue(value: some ParameterValues) -> HeaderField {
+    HeaderField(reader: TextReader(value: value))
+  }
+}
+
+/// A declared header without its root's type.
+final class HeaderPlan: Sendable {
+  let name: HeaderName
+  private let reader: TextReader
+  private let takesHTTPDate: Bool
+
+  init(name: HeaderName, reader: TextReader) {
+    self.name = name
+    self.reader = reader
+    takesHTTPDate = [
+      .ifModifiedSince, "If-Unmodified-Since", .ifRange, .lastModified, "Date", "Expires",
+    ].contains(name)
+  }
+
+  func value(in root: LentRoot) throws -> String? {
+    var joined: String?
+    try reader.forEachText(in: root) { text in
+      if joined == nil { joined = text } else { joined?.append(", " + text) }
+    }
+    guard takesHTTPDate, let text = joined, text.utf8.last == UInt8(ascii: "Z"),
+      let date = RFC3339.date(from: text)
+    else { return joined }
+    return HTTPDate.string(from: date)
+  }
+}

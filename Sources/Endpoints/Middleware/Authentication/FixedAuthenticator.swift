@@ -1,0 +1,55 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// An authenticator whose credential does not change. An empty token or value is no credential.
+///
+/// Printing does not show the credential.
+public struct FixedAuthenticator: EndpointAuthenticator {
+  /// A closure, so that no reflection reaches the secret.
+  fileprivate let apply: @Sendable (inout RawRequest) throws -> Void
+
+  /// Adds the credential, in place of any of the same name.
+  public func authenticate(_ request: inout RawRequest) async throws { try apply(&request) }
+}
+
+extension EndpointAuthenticator where Self == FixedAuthenticator {
+  /// Sends `Authorization: Bearer` (RFC 6750).
+  public static func bearer(_ token: String) -> FixedAuthenticator {
+    .header(.authorization, value: token.isEmpty ? "" : "Bearer \(token)")
+  }
+
+  /// Sends `Authorization: Basic`, in UTF-8 (RFC 7617).
+  public static func basic(username: String, password: String) -> FixedAuthenticator {
+    guard !username.utf8.contains(UInt8(ascii: ":")) else {
+      return FixedAuthenticator { _ in
+        throw InvalidRequestError("a Basic user name cannot contain a colon.")
+      }
+    }
+    let encoded = Data("\(username):\(password)".utf8).base64EncodedString()
+    return .header(.authorization, value: "Basic \(encoded)")
+  }
+
+  /// Sends a key in a header.
+  public static func header(_ name: HeaderName, value: String) -> FixedAuthenticator {
+    FixedAuthenticator { request in
+      if value.isEmpty { return }
+      request.headers[name] = value
+      request.credentials.arePresent = true
+    }
+  }
+
+  /// Sends a key in the query.
+  public static func query(_ name: String, value: String) -> FixedAuthenticator {
+    FixedAuthenticator { request in
+      if value.isEmpty { return }
+      // A next-page URL may already hold the key, so the client could not tell that it was added.
+      request.removeQueryItems(named: name)
+      request.appendQueryItem(name: name, value: value)
+      request.credentials.queryPairs += request.address.queryPairs.suffix(1)
+      request.credentials.arePresent = true
+    }
+  }
+}

@@ -1,0 +1,156 @@
+import Synchronization
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// Sends a bearer token, and renews it once for all the calls that need that.
+///
+/// Share one value between clients to share its token.
+public final class RefreshingAuthenticator: EndpointAuthenticator {
+  private typealias Waiter = CheckedContinuation<State.Grant, any Error>
+  private typealias State = TokenState<Pending>
+
+  /// Breaks the cycle between `Waiter` and `State`.
+  private struct Pending: Sendable { let continuation: Waiter }
+
+  private struct Refresh: Sendable {
+    let owner: ObjectIdentifier
+    let generation: Int
+  }
+
+  /// The refreshes that the current task is part of, and so must not wait for.
+  @TaskLocal private static var enclosingRefreshes: [Refresh] = []
+
+  private let state: Mutex<State>
+  private let lastWaiterID = Atomic(0)
+  private let timeout: Duration?
+  private let refresh: @Sendable (AccessToken?) async throws -> AccessToken
+
+  fileprivate init(
+    token: AccessToken?, margin: Duration, timeout: TimeLimit,
+    refresh: @escaping @Sendable (AccessToken?) async throws -> AccessToken
+  ) {
+    state = Mutex(State(token: token, margin: max(margin / .seconds(1), 0)))
+    self.timeout = timeout.duration
+    self.refresh = refresh
+  }
+
+  /// Adds the token, fetching one first if there is none or it is about to expire.
+  public func authenticate(_ request: inout RawRequest) async throws {
+    if isInsideOwnRefresh { return }
+    let grant = try await grant(replacing: nil, by: request.deadline)
+    request.credentials.generation = grant.generation
+    if !grant.token.text.isEmpty { request.headers[.authorization] = "Bearer \(grant.token.text)" }
+  }
+
+  /// Refreshes, unless that has happened since the request was sent, and then asks for a replay.
+  public func shouldReplay(_ request: RawRequest, after response: RawResponse) async throws -> Bool
+  {
+    guard let generation = request.credentials.generation else { return false }
+    _ = try await grant(replacing: generation, by: request.deadline)
+    return true
+  }
+
+  private var isInsideOwnRefresh: Bool {
+    Self.enclosingRefreshes.contains { refresh in
+      refresh.owner == ObjectIdentifier(self)
+        && state.withLock { $0.isRefreshing(refresh.generation) }
+    }
+  }
+
+  private func grant(replacing rejected: Int?, by deadline: ContinuousClock.Instant?) async throws
+    -> State.Grant
+  {
+    let id = lastWaiterID.add(1, ordering: .relaxed).newValue
+    var timer: Task<Void, any Error>?
+    defer { timer?.cancel() }
+    return try await withTaskCancellationHandler {
+      try await withCheckedThrowingContinuation { (waiter: Waiter) in
+        // Checked under the lock: a cancellation is then either seen here, or finds the waiter.
+        let decision = state.withLock { state -> State.Decision in
+          if Task.isCancelled { return .answer(.failure(CancellationError())) }
+          return state.request(Pending(continuation: waiter), id: id, rejected: rejected, now: .now)
+        }
+        switch decision {
+        case .answer(let result): return waiter.resume(with: result)
+        case .waitAndRefresh(let old, let generation): startRefresh(of: old, generation: generation)
+        case .wait: break
+        }
+        timer = Task {
+          if rejected == nil { try await fallBack(id, before: deadline) }
+          guard let deadline else { return }
+          try await Task.sleep(until: deadline)
+          fail(id, with: TransportError.deadlinePassed(mayHaveBeenSent: rejected != nil))
+        }
+      }
+    } onCancel: {
+      fail(id, with: CancellationError())
+    }
+  }
+
+  /// Lets a waiter go on with the old token, if that still works, when an early refresh is slow.
+  private func fallBack(_ id: Int, before deadline: ContinuousClock.Instant?) async throws {
+    try await Task.sleep(for: min(.seconds(1), deadline.map { ($0 - .now) / 2 } ?? .seconds(1)))
+    let answer = state.withLock { state in
+      state.fallback(now: .now).map { (waiter: state.withdraw(id: id), grant: $0) }
+    }
+    if let answer { answer.waiter?.continuation.resume(returning: answer.grant) }
+  }
+
+  private func fail(_ id: Int, with error: any Error) {
+    state.withLock { $0.withdraw(id: id) }?.continuation.resume(throwing: error)
+  }
+
+  /// The refresh has a task of its own, so that no waiter's cancellation stops it.
+  private func startRefresh(of old: AccessToken?, generation: Int) {
+    let marks =
+      Self.enclosingRefreshes + [Refresh(owner: ObjectIdentifier(self), generation: generation)]
+    Task {
+      await withTaskGroup(of: Result<AccessToken, any Error>.self) { group in
+        group.addTask { [self] in
+          do {
+            return .success(
+              try await Self.$enclosingRefreshes.withValue(marks) { try await refresh(old) })
+          } catch { return .failure(error) }
+        }
+        if let timeout {
+          group.addTask {
+            try? await Task.sleep(for: timeout)
+            let message = "the token refresh did not end within \(timeout)."
+            return .failure(TransportError(.timedOut, message, mayHaveBeenSent: false))
+          }
+        }
+        guard let result = await group.next() else { return }
+        let answers = state.withLock { $0.refreshEnded(generation, with: result, now: .now) }
+        for (waiter, answer) in answers { waiter.continuation.resume(with: answer) }
+        group.cancelAll()
+      }
+    }
+  }
+}
+
+extension EndpointAuthenticator where Self == RefreshingAuthenticator {
+  /// Sends a bearer token that `refresh` fetches and renews.
+  ///
+  /// However many calls need a new token, `refresh` runs once, and they all get its result or its
+  /// error. It may call through the same client: those calls go without a token. A call that gets a
+  /// 401 is replayed once.
+  ///
+  /// - Parameters:
+  ///   - token: A stored token to start with. Without one, the first call fetches it.
+  ///   - margin: How long before a token's expiry to renew it, at most half of its life. If that
+  ///     early refresh fails or takes over a second, calls go on with the old token until it expires.
+  ///   - timeout: How long `refresh` may take.
+  ///   - refresh: Takes the old token, if there is one, and returns a new one.
+  /// - Returns: The authenticator.
+  public static func refreshing(
+    startingWith token: AccessToken? = nil, margin: Duration = .seconds(30),
+    timeout: TimeLimit = .seconds(120),
+    _ refresh: @escaping @Sendable (AccessToken?) async throws -> AccessToken
+  ) -> RefreshingAuthenticator {
+    RefreshingAuthenticator(token: token, margin: margin, timeout: timeout, refresh: refresh)
+  }
+}

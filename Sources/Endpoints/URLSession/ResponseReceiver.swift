@@ -1,0 +1,63 @@
+#if URLSession || canImport(Darwin)
+  import Foundation
+  #if canImport(FoundationNetworking)
+    import FoundationNetworking
+  #endif
+
+  /// What becomes of the head and the bytes that a task receives.
+  struct ResponseReceiver {
+    private let limits: RequestLimits
+    private let streams: Bool
+    private let expectsNoBody: Bool
+    private var buffer: ResponseBuffer?
+
+    private(set) var head: ResponseHead?
+    var timings: TransferTimings?
+
+    init(_ request: RawRequest, limits: RequestLimits) {
+      self.limits = limits
+      streams = request.streamsResponse
+      expectsNoBody = request.method == .head
+    }
+
+    /// The response so far, if it is a buffered one.
+    var response: RawResponse? {
+      guard var head else { return nil }
+      head.timings = timings
+      return buffer?.response(with: head)
+    }
+
+    /// Takes a final head. A later one replaces it, as a server's does a proxy's reply to `CONNECT`.
+    mutating func received(_ head: ResponseHead) throws(TransportError) {
+      let size = head.headers.reduce(0) { $0 + $1.name.name.utf8.count + $1.value.utf8.count + 4 }
+      guard size <= limits.maxHeaderBytes else {
+        throw .headersTooLarge(limit: limits.maxHeaderBytes)
+      }
+      if let lengths = head.headers[.contentLength], lengths.utf8.contains(0x2C),
+        Set(lengths.split { $0 == "," || $0 == " " }).count > 1
+      {
+        throw TransportError(.invalidResponse, "the response has two different Content-Lengths.")
+      }
+      let hasBody =
+        !expectsNoBody && head.status != 204 && head.status != 304
+        && head.headers.contentLength != 0
+      let coding = head.headers[.contentEncoding] ?? ""
+      let isCoded = !coding.isEmpty && !ASCII.equalIgnoringCase(coding, "identity")
+      if hasBody, isCoded, !limits.decompresses {
+        throw .unsupported(
+          "leave a compressed response as it is, and this one came compressed",
+          advice: "Set decompression to true, or use CurlExecutor.", mayHaveBeenSent: true)
+      }
+      self.head = head
+      guard !streams else { return }
+      var buffer = ResponseBuffer(status: head.status, limits: limits)
+      if hasBody, !isCoded, let length = head.headers.contentLength {
+        try buffer.expect(length: length)
+      }
+      self.buffer = buffer
+    }
+
+    /// Buffers the bytes. Returns false once an error body has been cut.
+    mutating func append(_ data: Data) throws -> Bool { try buffer?.append(data) ?? true }
+  }
+#endif

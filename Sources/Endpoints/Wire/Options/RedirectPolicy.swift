@@ -1,0 +1,13 @@
+/// What the client does with a 301, 302, 303, 307 or 308.
+public struct RedirectPolicy: Hashable, Sendable {
+  package let limit: Int?
+
+  /// Follows up to 10 redirects.
+  public static let follow: RedirectPolicy = .follow(limit: 10)
+
+  /// Follows up to `limit` redirects, and fails on the next.
+  public static func follow(limit: Int) -> RedirectPolicy { RedirectPolicy(limit: max(limit, 0)) }
+
+  /// Treats a redirect as any other response.
+  public static let manual: RedirectPolicy = RedirectPolicy(limit: nil)
+}

@@ -1,0 +1,46 @@
+/// A request's options with the defaults filled in: what an executor must honour.
+public struct RequestLimits: Sendable {
+  /// The time to resolve, connect and shake hands, or nil for no limit.
+  public let connectTimeout: Duration?
+  /// The time that may pass with no bytes moving, or nil for no limit.
+  public let idleTimeout: Duration?
+  /// When the exchange must be over, or nil for no limit.
+  public var deadline: ContinuousClock.Instant? { storedDeadline?.instant }
+  package let storedDeadline: Deadline?
+  /// The largest 2xx body that may be buffered, after decompression.
+  public let maxResponseBytes: Int
+  /// Where a buffered body with any other status is cut. See ``RawResponse/isTruncated``.
+  public let maxErrorBytes: Int
+  /// The largest header section, counting interim responses and trailers.
+  public let maxHeaderBytes: Int
+  /// Whether to decode a compressed body.
+  public let decompresses: Bool
+}
+
+extension RawRequest {
+  /// What an executor must honour. With no ``deadline``, the total timeout counts from now.
+  public var limits: RequestLimits {
+    RequestLimits(
+      connectTimeout: options.connectTimeout.map(\.duration) ?? .seconds(10),
+      idleTimeout: options.idleTimeout.map(\.duration) ?? .seconds(60),
+      storedDeadline: storedDeadline ?? totalTimeout.map(Deadline.init(after:)),
+      maxResponseBytes: options.responseByteLimit,
+      maxErrorBytes: options.errorByteLimit,
+      maxHeaderBytes: max(options.maxHeaderBytes ?? 64 << 10, 0),
+      decompresses: options.decompression ?? true)
+  }
+
+  package var totalTimeout: Duration? {
+    if let limit = options.totalTimeout { return limit.duration }
+    let isInMemory = !streamsResponse && body?.isInMemory != false
+    return isInMemory ? RequestOptions.defaultTotalTimeout : nil
+  }
+}
+
+extension RequestOptions {
+  package static var defaultTotalTimeout: Duration { .seconds(120) }
+
+  package var responseByteLimit: Int { max(maxResponseBytes ?? 64 << 20, 0) }
+  package var errorByteLimit: Int { max(maxErrorBytes ?? min(1 << 20, responseByteLimit), 0) }
+  package var eventByteLimit: Int { max(maxEventBytes ?? 16 << 20, 0) }
+}

@@ -1,0 +1,89 @@
+/// Limits and switches for a call. Nil means "not said here".
+///
+/// A call's options go over its definition's, which go over the client's, one property at a time.
+public struct RequestOptions: Sendable {
+  /// The time to resolve, connect and shake hands. The default is 10 seconds.
+  public var connectTimeout: TimeLimit?
+
+  /// The time that may pass with no bytes moving. The default is 60 seconds.
+  ///
+  /// Waiting for your code to read or produce a stream does not count.
+  public var idleTimeout: TimeLimit?
+
+  /// The time for the whole call, with its queueing, redirects and retries.
+  ///
+  /// The default is 120 seconds, and no limit when either body is a stream or a file.
+  public var totalTimeout: TimeLimit?
+
+  /// The largest body, after decompression, that is held in memory. The default is 64 MiB.
+  public var maxResponseBytes: Int?
+
+  /// The largest header section. The default is 64 KiB.
+  public var maxHeaderBytes: Int?
+
+  /// The largest server-sent event or JSON line. The default is 16 MiB.
+  public var maxEventBytes: Int?
+
+  /// Where the body of a response other than 2xx is cut. The default is 1 MiB.
+  public var maxErrorBytes: Int?
+
+  /// Whether the call is safe to repeat. By default the method decides.
+  public var idempotency: Idempotency?
+
+  /// What to do with a redirect. The default is to follow up to 10.
+  public var redirects: RedirectPolicy?
+
+  /// Whether to ask for a compressed response and decode it.
+  ///
+  /// By default a buffered call asks and a stream does not, and both decode what comes. False also
+  /// leaves a body that comes compressed as it is, which is the default for a download.
+  public var decompression: Bool?
+
+  /// Called as bytes move, one call at a time. Updates that come faster than it returns are merged.
+  ///
+  /// Through a client it runs in a task with the caller's task-local values. An executor that is
+  /// used directly calls it on its own thread, where it must not block.
+  public var progress: (@Sendable (TransferProgress) -> Void)?
+
+  /// Creates options.
+  public init(
+    connectTimeout: TimeLimit? = nil, idleTimeout: TimeLimit? = nil, totalTimeout: TimeLimit? = nil,
+    maxResponseBytes: Int? = nil, maxHeaderBytes: Int? = nil, maxEventBytes: Int? = nil,
+    maxErrorBytes: Int? = nil, idempotency: Idempotency? = nil, redirects: RedirectPolicy? = nil,
+    decompression: Bool? = nil, progress: (@Sendable (TransferProgress) -> Void)? = nil
+  ) {
+    self.connectTimeout = connectTimeout
+    self.idleTimeout = idleTimeout
+    self.totalTimeout = totalTimeout
+    self.maxResponseBytes = maxResponseBytes
+    self.maxHeaderBytes = maxHeaderBytes
+    self.maxEventBytes = maxEventBytes
+    self.maxErrorBytes = maxErrorBytes
+    self.idempotency = idempotency
+    self.redirects = redirects
+    self.decompression = decompression
+    self.progress = progress
+  }
+
+  /// Whether nothing is said here.
+  var isEmpty: Bool {
+    connectTimeout == nil && idleTimeout == nil && totalTimeout == nil && maxResponseBytes == nil
+      && maxHeaderBytes == nil && maxEventBytes == nil && maxErrorBytes == nil && idempotency == nil
+      && redirects == nil && decompression == nil && progress == nil
+  }
+
+  /// Takes from `other` whatever is not said here.
+  package mutating func fillGaps(from other: borrowing RequestOptions) {
+    if connectTimeout == nil { connectTimeout = other.connectTimeout }
+    if idleTimeout == nil { idleTimeout = other.idleTimeout }
+    if totalTimeout == nil { totalTimeout = other.totalTimeout }
+    if maxResponseBytes == nil { maxResponseBytes = other.maxResponseBytes }
+    if maxHeaderBytes == nil { maxHeaderBytes = other.maxHeaderBytes }
+    if maxEventBytes == nil { maxEventBytes = other.maxEventBytes }
+    if maxErrorBytes == nil { maxErrorBytes = other.maxErrorBytes }
+    if idempotency == nil { idempotency = other.idempotency }
+    if redirects == nil { redirects = other.redirects }
+    if decompression == nil { decompression = other.decompression }
+    if progress == nil { progress = other.progress }
+  }
+}

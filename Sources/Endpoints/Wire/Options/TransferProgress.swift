@@ -1,0 +1,25 @@
+/// How far one exchange has come, in body bytes.
+///
+/// Counts never go backwards within an exchange, and a successful one ends at its totals. A retry
+/// or a redirect starts again from zero; a resumed download starts from what it already has.
+public struct TransferProgress: Hashable, Sendable {
+  /// The bytes of the request's body that have been sent.
+  public var bytesSent: Int64
+  /// The length of the request's body, once it is known.
+  public var totalBytesToSend: Int64?
+  /// The bytes of the response's body that have arrived, after decompression.
+  public var bytesReceived: Int64
+  /// The length of the response's body, once it is known.
+  public var totalBytesToReceive: Int64?
+
+  /// Creates a report.
+  public init(
+    bytesSent: Int64 = 0, totalBytesToSend: Int64? = nil, bytesReceived: Int64 = 0,
+    totalBytesToReceive: Int64? = nil
+  ) {
+    self.bytesSent = bytesSent
+    self.totalBytesToSend = totalBytesToSend
+    self.bytesReceived = bytesReceived
+    self.totalBytesToReceive = totalBytesToReceive
+  }
+}

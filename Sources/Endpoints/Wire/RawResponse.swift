@@ -1,0 +1,21 @@
+/// One HTTP response, tied to no transport.
+public struct RawResponse: Sendable {
+  /// The status and headers.
+  public var head: ResponseHead
+
+  /// The body: in memory, or a stream that can be read once if the request asked for that.
+  public var body: RawBody
+
+  /// Whether this is an error body that was cut at ``RequestLimits/maxErrorBytes``.
+  public var isTruncated: Bool
+
+  /// The call's limit on one event or line, for a ``StreamedResponse`` to enforce.
+  public package(set) var maxEventBytes: Int = RequestOptions().eventByteLimit
+
+  /// Creates a response.
+  public init(head: ResponseHead, body: RawBody = RawBody(), isTruncated: Bool = false) {
+    self.head = head
+    self.body = body
+    self.isTruncated = isTruncated
+  }
+}

@@ -1,0 +1,126 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// All of a response but its body.
+///
+/// Printing hides query values, and the values of all but harmless headers.
+public struct ResponseHead: Sendable {
+  /// Copied on write, so that passing a head up the pipeline costs one reference.
+  ///
+  /// Unchecked, and exempt from exclusivity checks: only its one owner ever changes it.
+  private final class Storage: @unchecked Sendable {
+    @exclusivity(unchecked) var headers: RawHeaders
+    @exclusivity(unchecked) var timings: TransferTimings?
+    @exclusivity(unchecked) var address: Address?
+    @exclusivity(unchecked) var method: RequestMethod?
+    @exclusivity(unchecked) var endpointType: Any.Type?
+    @exclusivity(unchecked) var credentialPairs: [String] = []
+
+    init(headers: RawHeaders, timings: TransferTimings?) {
+      self.headers = headers
+      self.timings = timings
+    }
+
+    func copy() -> Storage {
+      let copy = Storage(headers: headers, timings: timings)
+      copy.address = address
+      copy.method = method
+      copy.endpointType = endpointType
+      copy.credentialPairs = credentialPairs
+      return copy
+    }
+  }
+
+  private var storage: Storage
+
+  /// The status.
+  public var status: ResponseStatus
+
+  /// The headers, in the order received.
+  public var headers: RawHeaders {
+    get { storage.headers }
+    _modify { yield &uniqueStorage().headers }
+  }
+
+  /// Where the time went, if the executor can tell.
+  public var timings: TransferTimings? {
+    get { storage.timings }
+    set { uniqueStorage().timings = newValue }
+  }
+
+  package var address: Address? {
+    get { storage.address }
+    set { uniqueStorage().address = newValue }
+  }
+  package var method: RequestMethod? {
+    get { storage.method }
+    set { uniqueStorage().method = newValue }
+  }
+  package var endpointType: Any.Type? {
+    get { storage.endpointType }
+    set { uniqueStorage().endpointType = newValue }
+  }
+  package var route = AttemptRoute()
+  /// The query items that an authenticator added, which a next-page link may repeat.
+  package var credentialPairs: [String] {
+    get { storage.credentialPairs }
+    set { uniqueStorage().credentialPairs = newValue }
+  }
+  /// Set only while an endpoint judges the head, so that its default can ask the service.
+  package var serviceRule: (any AcceptanceRule)?
+
+  /// Creates a head. An executor need not give the URL: the client fills it in.
+  public init(
+    status: ResponseStatus, headers: RawHeaders = RawHeaders(), url: URL? = nil,
+    timings: TransferTimings? = nil
+  ) {
+    self.status = status
+    storage = Storage(headers: headers, timings: timings)
+    storage.address = url.map { Address($0.absoluteString) }
+  }
+
+  package init(status: ResponseStatus, received headers: RawHeaders, timings: TransferTimings) {
+    self.status = status
+    storage = Storage(headers: headers, timings: timings)
+  }
+
+  /// The URL that answered, after any redirects.
+  public var url: URL? { address?.url }
+
+  /// The name of the endpoint's type.
+  public var endpointName: String? { endpointType.map { String(describing: $0) } }
+
+  /// Notes which request this answers.
+  @inline(never)
+  package mutating func attribute(to request: borrowing RawRequest) {
+    let storage = uniqueStorage()
+    storage.address = request.address
+    storage.method = request.method
+    storage.endpointType = request.endpointType
+    storage.credentialPairs = request.credentials.queryPairs
+  }
+
+  @inline(__always)
+  private mutating func uniqueStorage() -> Storage {
+    if !isKnownUniquelyReferenced(&storage) { storage = storage.copy() }
+    return storage
+  }
+}
+
+/// Says whether a response is a success.
+package protocol AcceptanceRule: AnyObject, Sendable {
+  func accepts(_ head: ResponseHead) throws -> Bool
+}
+
+extension ResponseHead: CustomStringConvertible, CustomReflectable {
+  /// The status, URL and headers, without secrets.
+  public var description: String {
+    "\(status)" + (address.map { " from \($0.redacted)" } ?? "") + " \(headers)"
+  }
+
+  /// Has no children, so that `dump` shows no more than ``description``.
+  public var customMirror: Mirror { Mirror(self, children: []) }
+}

@@ -1,0 +1,80 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// An exchange that did not end in a whole response.
+public struct TransportError: Error, Sendable {
+  /// A sort of failure. More may be added, so a `switch` needs a `default`.
+  public struct Kind: Hashable, Sendable, CustomStringConvertible {
+    /// The name of the constant.
+    public let description: String
+
+    package init(_ name: String) { description = name }
+
+    /// The name did not resolve, or no connection could be made.
+    public static let connectionFailed: Kind = Kind("connectionFailed")
+    /// The connection ended before the response did.
+    public static let connectionLost: Kind = Kind("connectionLost")
+    /// The connect, idle or total timeout passed.
+    public static let timedOut: Kind = Kind("timedOut")
+    /// The TLS handshake failed, or a certificate or pin was refused.
+    public static let tls: Kind = Kind("tls")
+    /// The server broke the rules of HTTP or of its content coding.
+    public static let invalidResponse: Kind = Kind("invalidResponse")
+    /// The headers, the body, an event or a line went over a limit.
+    public static let responseTooLarge: Kind = Kind("responseTooLarge")
+    /// A redirect or a next-page link was unsafe, or there were too many redirects.
+    public static let redirectRefused: Kind = Kind("redirectRefused")
+    /// A body that can be read once was needed again.
+    public static let bodyNotReplayable: Kind = Kind("bodyNotReplayable")
+    /// A streamed request body was shorter or longer than it declared.
+    public static let bodyLengthMismatch: Kind = Kind("bodyLengthMismatch")
+    /// A file could not be read or written.
+    public static let fileAccess: Kind = Kind("fileAccess")
+    /// The next page is one that was already fetched.
+    public static let pageLoop: Kind = Kind("pageLoop")
+    /// This executor cannot do what the request or the configuration asks.
+    public static let unsupported: Kind = Kind("unsupported")
+  }
+
+  /// The sort of failure.
+  public let kind: Kind
+
+  /// What happened, and what to do about it.
+  public let message: String
+
+  /// Whether the server may have read the request and acted on it.
+  public package(set) var mayHaveBeenSent: Bool
+
+  /// The transport's own error.
+  public let underlyingError: (any Error)?
+
+  package var endpointType: Any.Type?
+  package var route = AttemptRoute()
+
+  /// Creates an error. Keep secrets out of the message.
+  public init(
+    _ kind: Kind, _ message: String, mayHaveBeenSent: Bool = true,
+    underlyingError: (any Error)? = nil
+  ) {
+    self.kind = kind
+    self.message = message
+    self.mayHaveBeenSent = mayHaveBeenSent
+    self.underlyingError = underlyingError
+  }
+}
+
+extension TransportError: CustomStringConvertible, LocalizedError, CustomReflectable {
+  /// The endpoint's name, if there is one, and the message.
+  public var description: String { endpointType.map { "\($0): \(message)" } ?? message }
+
+  /// The same as ``description``.
+  public var errorDescription: String? { description }
+
+  /// Leaves out the underlying error, which may hold the whole URL.
+  public var customMirror: Mirror {
+    Mirror(self, children: ["kind": kind, "mayHaveBeenSent": mayHaveBeenSent])
+  }
+}

@@ -1,0 +1,64 @@
+#if os(Linux)
+  import Endpoints
+  import FoundationEssentials
+
+  /// Sends requests with libcurl, on one thread of its own.
+  ///
+  /// Make one and share it: it holds the kept-alive connections. It needs no shutdown. Its thread
+  /// starts with the first call, and goes, with the sockets, once the last reference and the last
+  /// running call or stream have gone.
+  public final class CurlExecutor: RequestExecutor {
+    let inbox: Inbox
+    private let settings: Result<CurlSettings, any Error>
+
+    /// Runs tasks on the thread that does this executor's I/O, which saves two thread hops a call.
+    ///
+    /// ```swift
+    /// try await withTaskExecutorPreference(curl.taskExecutor) { try await client.send(endpoint) }
+    /// ```
+    ///
+    /// While such a task computes or blocks, every call on this executor waits, and so do their
+    /// timeouts. Tasks that outlive the executor go on running, on the shared pool.
+    public let taskExecutor: any TaskExecutor
+
+    /// Creates an executor. If the configuration is bad, each call fails with an error that says why.
+    ///
+    /// The proxy environment is read now. The configuration's `maxConnectionIdleTime`
+    /// counts whole seconds, rounded down.
+    public convenience init(configuration: TransportConfiguration = TransportConfiguration()) {
+      self.init(configuration: configuration, environment: ProcessInfo.processInfo.environment)
+    }
+
+    init(
+      configuration: TransportConfiguration, environment: [String: String],
+      library: Libcurl = .linked
+    ) {
+      settings = Result {
+        try CurlSettings(configuration, environment: environment, library: library)
+      }
+      inbox = Inbox { [settings] inbox in try EventLoop.start(settings.get(), inbox: inbox) }
+      taskExecutor = LoopTaskExecutor(inbox: inbox)
+    }
+
+    deinit { inbox.post(.stopWhenIdle) }
+
+    /// Sends the request and returns its response, whole or streamed as the request asks.
+    public nonisolated(nonsending) func execute(_ request: RawRequest) async throws -> RawResponse {
+      let transfer = try makeTransfer(for: request)
+      defer { withExtendedLifetime(self) {} }
+      let answer = try await withTaskCancellationHandler {
+        try await withUnsafeThrowingContinuation { transfer.submit(for: $0) }
+      } onCancel: {
+        transfer.cancel()
+      }
+      return answer.response()
+    }
+
+    @inline(never)
+    private func makeTransfer(for request: RawRequest) throws -> Transfer {
+      try request.validate()
+      try Task.checkCancellation()
+      return try Transfer(request, settings: settings.get(), inbox: inbox)
+    }
+  }
+#endif

@@ -1,0 +1,89 @@
+#if os(Linux)
+  import CCurl
+  import Endpoints
+  import Glibc
+
+  /// Watches libcurl's sockets with epoll.
+  ///
+  /// libcurl withdraws a kept-alive socket after each request and adds it back for the next. Such a
+  /// socket stays registered until it stirs unwanted, which saves two system calls a request.
+  final class SocketPoller {
+    /// Both masks hold `CURL_POLL_IN` and `CURL_POLL_OUT`.
+    private struct Watch {
+      var wanted: Int32 = 0
+      var registered: Int32 = 0
+      /// Whether the socket came from `open`, so that its closing will be seen.
+      var isOwned = false
+    }
+
+    private let epoll: Int32
+    private let doorbell: Doorbell
+    private let events: UnsafeMutablePointer<ccurl_event>
+    /// By descriptor.
+    @exclusivity(unchecked) private var watches: [Watch] = []
+
+    init(doorbell: Doorbell) throws {
+      let epoll = ccurl_epoll_open()
+      guard epoll >= 0, ccurl_epoll_add_eventfd(epoll, doorbell.descriptor) == 0 else {
+        let code = errno
+        if epoll >= 0 { Glibc.close(epoll) }
+        throw TransportError.systemRefused("start the executor", code: code)
+      }
+      self.epoll = epoll
+      self.doorbell = doorbell
+      events = .allocate(capacity: Int(CCURL_MAX_EVENTS))
+    }
+
+    deinit {
+      Glibc.close(epoll)
+      events.deallocate()
+    }
+
+    /// Returns -1, with `errno` set, on failure.
+    func open(_ address: UnsafePointer<curl_sockaddr>?) -> Int32 {
+      let socket = ccurl_socket_open(address)
+      if socket >= 0 { watches[index(of: socket)] = Watch(isOwned: true) }
+      return socket
+    }
+
+    func close(_ socket: Int32) -> Int32 {
+      register(socket, for: 0)
+      watches[index(of: socket)] = Watch()
+      return Glibc.close(socket)
+    }
+
+    /// Takes what libcurl's socket callback says. If the kernel refuses, the transfer times out.
+    func watch(_ socket: Int32, for what: Int32) {
+      let index = index(of: socket)
+      let wanted = what & CURL_POLL_INOUT
+      watches[index].wanted = wanted
+      if wanted != 0 || !watches[index].isOwned { register(socket, for: wanted) }
+    }
+
+    /// Returns the number of events.
+    func wait(milliseconds: Int32) -> Int { Int(ccurl_epoll_wait(epoll, events, milliseconds)) }
+
+    /// One event of the last wait, unless libcurl has no interest in it.
+    func event(at position: Int) -> ccurl_event? {
+      let socket = events[position].descriptor
+      guard socket != doorbell.descriptor else { return nil }
+      let wanted = watches[index(of: socket)].wanted
+      if wanted == 0 { register(socket, for: 0) }
+      let ready = events[position].ready & wanted
+      return ready == 0 ? nil : ccurl_event(descriptor: socket, ready: ready)
+    }
+
+    private func register(_ socket: Int32, for mask: Int32) {
+      let index = index(of: socket)
+      let before = watches[index].registered
+      guard before != mask else { return }
+      let succeeded = ccurl_epoll_change(epoll, socket, before, mask) == 0
+      watches[index].registered = succeeded ? mask : 0
+    }
+
+    private func index(of socket: Int32) -> Int {
+      while watches.count <= socket { watches.append(Watch()) }
+      return Int(socket)
+    }
+  }
+#endif

@@ -1,0 +1,27 @@
+import Endpoints
+
+#if os(Linux)
+  extension RequestExecutor where Self == CurlExecutor {
+    /// A new executor of the kind that suits the platform: libcurl on Linux, URLSession elsewhere.
+    ///
+    /// Each has its own connections, so keep one, or the client that holds it, for many calls.
+    public static var automatic: CurlExecutor { CurlExecutor() }
+
+    /// A new executor of the kind that suits the platform, with the given configuration.
+    public static func automatic(configuration: TransportConfiguration) -> CurlExecutor {
+      CurlExecutor(configuration: configuration)
+    }
+  }
+#else
+  extension RequestExecutor where Self == URLSessionExecutor {
+    /// A new executor of the kind that suits the platform: libcurl on Linux, URLSession elsewhere.
+    ///
+    /// Each has its own connections, so keep one, or the client that holds it, for many calls.
+    public static var automatic: URLSessionExecutor { URLSessionExecutor() }
+
+    /// A new executor of the kind that suits the platform, with the given configuration.
+    public static func automatic(configuration: TransportConfiguration) -> URLSessionExecutor {
+      URLSessionExecutor(configuration: configuration)
+    }
+  }
+#endif

@@ -1,0 +1,141 @@
+#if os(Linux)
+  import CCurl
+  import Endpoints
+  import Glibc
+
+  /// What libcurl says of a transfer that failed, and what that means to the caller.
+  ///
+  /// libcurl's text can name hosts and files. It holds no URL, target or request header.
+  struct CurlFailure: Error, CustomStringConvertible {
+    struct Context {
+      var authority: String
+      var proxy: String?
+      var wasSent: Bool
+      var hasHead: Bool
+      var maxHeaderBytes: Int
+      var connectTimeout: Duration?
+      var socketFailure: Int32?
+    }
+
+    let code: CURLcode
+    let detail: String
+    var systemCode: Int32 = 0
+    /// The proxy's answer to `CONNECT`, or zero.
+    var tunnelStatus = 0
+
+    var description: String { "libcurl error \(code.rawValue): \(Redaction.oneLine(detail))" }
+
+    func transportError(in context: Context) -> TransportError {
+      let (kind, message) = explanation(in: context)
+      return TransportError(kind, message, mayHaveBeenSent: context.wasSent, underlyingError: self)
+    }
+
+    private func explanation(in context: Context) -> (TransportError.Kind, String) {
+      let peer = context.authority + (context.proxy.map { " through the proxy \($0)" } ?? "")
+      let detail = Redaction.oneLine(detail)
+      if !context.wasSent, let error = setUpError(in: context) {
+        return (error.kind, error.message)
+      }
+      if context.wasSent, isOverOwnLimit {
+        return (.responseTooLarge, overflowMessage(in: context))
+      }
+      switch code {
+      case CURLE_OK:
+        return (.connectionLost, "the connection to \(peer) closed inside the response's headers.")
+      case CURLE_PEER_FAILED_VERIFICATION:
+        return (
+          .tls,
+          "the certificate of \(peer) was refused (\(detail)). For a private authority, set trust."
+        )
+      case CURLE_SSL_PINNEDPUBKEYNOTMATCH:
+        return (.tls, "the public key of \(peer) is not among pinnedPublicKeys.")
+      case CURLE_SSL_CACERT_BADFILE:
+        return (.tls, "the trusted authorities could not be loaded (\(detail)). Check trust.")
+      case CURLE_SSL_CERTPROBLEM,
+        CURLE_BAD_FUNCTION_ARGUMENT where mentions("private key"):
+        return (
+          .tls, "clientCertificate could not be used (\(detail)). Check its key and password."
+        )
+      case CURLE_SSL_CONNECT_ERROR, CURLE_SSL_CIPHER, CURLE_SSL_ISSUER_ERROR, CURLE_SSL_CLIENTCERT:
+        return (.tls, "the TLS handshake with \(peer) failed (\(detail)).")
+      // In TLS 1.3 a server refuses a client's certificate after the handshake.
+      case CURLE_RECV_ERROR where !context.hasHead && mentions(" alert "),
+        CURLE_SEND_ERROR where !context.hasHead && mentions(" alert "):
+        return (
+          .tls, "\(peer) refused the TLS session (\(detail)). It may want a clientCertificate."
+        )
+      case CURLE_BAD_CONTENT_ENCODING where context.hasHead,
+        CURLE_WRITE_ERROR where context.hasHead:
+        return (.invalidResponse, "the body from \(peer) could not be decompressed (\(detail)).")
+      case CURLE_WEIRD_SERVER_REPLY, CURLE_BAD_CONTENT_ENCODING, CURLE_WRITE_ERROR,
+        CURLE_FILESIZE_EXCEEDED,
+        CURLE_UNSUPPORTED_PROTOCOL where context.wasSent,
+        CURLE_BAD_FUNCTION_ARGUMENT where context.wasSent,
+        CURLE_RECV_ERROR where mentions("chunk"):
+        return (.invalidResponse, "the response from \(peer) is not valid HTTP (\(detail)).")
+      case CURLE_UNSUPPORTED_PROTOCOL, CURLE_NOT_BUILT_IN:
+        return (.unsupported, "this libcurl cannot reach \(peer) (\(detail)).")
+      case CURLE_OUT_OF_MEMORY, CCURLE_TOO_LARGE:
+        return (
+          .unsupported, "the request is too large for libcurl, or memory ran out (\(detail))."
+        )
+      case _ where context.wasSent:
+        return (
+          .connectionLost, "the connection to \(peer) ended before the response did (\(detail))."
+        )
+      case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY:
+        return (.connectionFailed, "cannot connect to \(peer): a name did not resolve (\(detail)).")
+      default:
+        let cause = systemCode == 0 ? detail : String(cString: strerror(systemCode))
+        return (.connectionFailed, "cannot connect to \(peer): \(cause).")
+      }
+    }
+
+    private func setUpError(in context: Context) -> TransportError? {
+      if let cause = context.socketFailure ?? descriptorShortage {
+        return .systemRefused("open a socket to \(context.authority)", code: cause)
+      }
+      if code == CURLE_OPERATION_TIMEDOUT, let limit = context.connectTimeout {
+        return .connectTimedOut(after: limit)
+      }
+      guard tunnelStatus >= 300, let proxy = context.proxy else { return nil }
+      return TransportError(
+        .connectionFailed,
+        "the proxy \(proxy) answered \(tunnelStatus) when asked for a tunnel to \(context.authority)."
+          + (tunnelStatus == 407 ? " Check the proxy's user name and password." : ""))
+    }
+
+    /// A look-up needs descriptors too, and its failure does not say that they ran out.
+    private var descriptorShortage: Int32? {
+      guard code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY else {
+        return nil
+      }
+      var ends: [Int32] = [0, 0]
+      guard socketpair(AF_UNIX, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0, &ends) == 0
+      else { return errno }
+      for end in ends { close(end) }
+      return nil
+    }
+
+    private var isOverOwnLimit: Bool {
+      code == CURLE_OUT_OF_MEMORY || code == CCURLE_TOO_LARGE
+        || mentions("Too large response header")
+    }
+
+    private func overflowMessage(in context: Context) -> String {
+      if context.hasHead {
+        return
+          "libcurl cannot hold a trailer this large, or this much of a stream that is not being "
+          + "read. Turn decompression off, or use httpVersion .http1."
+      }
+      return context.maxHeaderBytes < 100 << 10
+        ? TransportError.headersTooLarge(limit: context.maxHeaderBytes).message
+        : "the response's headers are over libcurl's own limits, of 100 KiB a line and 300 KiB in "
+          + "all, which maxHeaderBytes cannot raise."
+    }
+
+    private func mentions(_ text: String) -> Bool {
+      detail.utf8.indices.contains { detail.utf8[$0...].starts(with: text.utf8) }
+    }
+  }
+#endif

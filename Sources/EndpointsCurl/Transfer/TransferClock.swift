@@ -1,0 +1,68 @@
+#if os(Linux)
+  import Endpoints
+
+  /// The three timeouts of one transfer. Activity only notes the time, so it never moves an alarm.
+  struct TransferClock {
+    enum Expiry { case deadline, connect, idle }
+
+    private enum Stage {
+      case waiting
+      case connecting
+      case exchanging(lastActivity: Nanoseconds)
+    }
+
+    let connectLimit: Nanoseconds
+    let idleLimit: Nanoseconds
+    private let deadline: Nanoseconds
+    private var stage = Stage.waiting
+
+    /// When the transfer left the queue.
+    private(set) var start: Nanoseconds = 0
+
+    init(connectLimit: Nanoseconds, idleLimit: Nanoseconds, deadline: Nanoseconds) {
+      self.connectLimit = connectLimit
+      self.idleLimit = idleLimit
+      self.deadline = deadline
+    }
+
+    init(_ limits: RequestLimits) {
+      self.init(
+        connectLimit: Nanoseconds(limits.connectTimeout),
+        idleLimit: Nanoseconds(limits.idleTimeout),
+        deadline: limits.storedDeadline.map { Nanoseconds($0.timeLeft) + .now } ?? .never)
+    }
+
+    mutating func startConnecting(now: Nanoseconds) {
+      start = now
+      stage = .connecting
+    }
+
+    mutating func noteActivity(now: Nanoseconds) { stage = .exchanging(lastActivity: now) }
+
+    func expiry(now: Nanoseconds, waitsForUser: Bool) -> Expiry? {
+      if now >= deadline { return .deadline }
+      switch stage {
+      case .waiting: return nil
+      case .connecting: return now >= start + connectLimit ? .connect : nil
+      case .exchanging(let last): return !waitsForUser && now >= last + idleLimit ? .idle : nil
+      }
+    }
+
+    /// The earliest time at which a limit can pass, whatever happens until then.
+    func nextCheck(now: Nanoseconds, waitsForUser: Bool) -> Nanoseconds {
+      switch stage {
+      case .waiting: deadline
+      case .connecting: min(deadline, start + connectLimit, now + idleLimit)
+      case .exchanging(let last): min(deadline, (waitsForUser ? now : last) + idleLimit)
+      }
+    }
+
+    func error(for expiry: Expiry, mayHaveBeenSent: Bool) -> TransportError {
+      switch expiry {
+      case .deadline: .deadlinePassed(mayHaveBeenSent: mayHaveBeenSent)
+      case .connect: .connectTimedOut(after: .nanoseconds(connectLimit))
+      case .idle: .idleTimedOut(after: .nanoseconds(idleLimit))
+      }
+    }
+  }
+#endif

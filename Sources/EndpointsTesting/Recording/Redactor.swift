@@ -1,0 +1,193 @@
+import Endpoints
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// Takes the secrets out of exchanges: first by name, and then wherever else their values turn up,
+/// as when a server echoes a token.
+struct Redactor: Sendable {
+  /// Names from OAuth and from signed URLs that hold a secret in any API.
+  static let defaultNames = [
+    "access_token", "api_key", "client_assertion", "client_secret", "id_token", "password",
+    "refresh_token", "x-amz-credential", "x-amz-security-token", "x-amz-signature",
+  ]
+
+  /// Stands in for a random multipart boundary.
+  private static let boundary = "recorded-multipart-boundary"
+
+  let scanner: SecretScanner
+  /// Every spelling of each secret that has been met so far.
+  private var secrets: Set<[UInt8]> = []
+
+  init(names: [String], queryNames: [String]) {
+    scanner = SecretScanner(
+      names: Set(names.map { $0.lowercased() }), queryNames: Set(queryNames.map { $0.lowercased() })
+    )
+  }
+
+  /// Takes all exchanges together, since a later one can show that a value was a secret.
+  mutating func redact(_ exchanges: [RecordedExchange]) -> [RecordedExchange] {
+    let named = exchanges.map { exchange in
+      var exchange = exchange
+      exchange.request = redactNames(in: exchange.request)
+      exchange.headers = redactNames(
+        in: exchange.headers, adding: exchange.request.credentialHeaders)
+      exchange.body = exchange.body.map {
+        redactNames(in: $0, type: exchange.headers[.contentType])
+      }
+      return exchange
+    }
+    let echoes = EchoFilter(secrets)
+    return zip(named, exchanges).map { exchange, original in
+      var exchange = exchange
+      exchange.request = echoes.redact(exchange.request)
+      exchange.headers = echoes.redact(exchange.headers)
+      exchange.body = exchange.body.map { echoes.redact($0, type: exchange.headers[.contentType]) }
+      exchange.failure?.message = echoes.redact(original.failure?.message ?? "")
+      if let body = exchange.body, body != original.body {
+        exchange.correctLength()
+        // The old sizes no longer fit, and streams are mostly read by the line.
+        if exchange.chunks.count > 1 {
+          exchange.chunks = body.split(separator: 0x0A, omittingEmptySubsequences: false)
+            .dropLast().map { $0.count + 1 }
+        }
+      }
+      return exchange
+    }
+  }
+
+  /// Also gives a multipart body a fixed boundary. Doing it twice changes nothing more.
+  mutating func redactNames(in request: RecordedRequest) -> RecordedRequest {
+    var request = request
+    for pair in request.credentialPairs { learn(HAREntry.Field(pair: pair).value ?? "") }
+    request.url = redactNames(in: request.url)
+    request.headers = redactNames(in: request.headers, adding: request.credentialHeaders)
+    let type = request.headers[.contentType]
+    guard let body = request.body else { return request }
+    guard let type, let parsed = ContentType(parsing: type), parsed.essence.hasPrefix("multipart/"),
+      let boundary = parsed.parameters["boundary"], !boundary.isEmpty
+    else {
+      request.body = redactNames(in: body, type: type)
+      return request
+    }
+    let parts = ([0x0D, 0x0A] + body)
+      .split(separator: Array("\r\n--\(boundary)".utf8), omittingEmptySubsequences: false)
+    let joined = parts.map { redactNames(inPart: $0) }.joined(
+      separator: "\r\n--\(Self.boundary)".utf8)
+    request.body = Data(joined.dropFirst(2))
+    request.headers[.contentType] = type.replacing(boundary, with: Self.boundary)
+    return request
+  }
+
+  private mutating func redactNames(inPart part: ArraySlice<UInt8>) -> [UInt8] {
+    guard let gap = part.firstRange(of: Array("\r\n\r\n".utf8)) else { return Array(part) }
+    let (head, content) = (part[..<gap.upperBound], part[gap.upperBound...])
+    let headers = RawHeaders(parsing: Array(head.drop { $0 <= 0x20 }))
+    let disposition = headers[.contentDisposition].flatMap { ContentType(parsing: "x/" + $0) }
+    guard let name = disposition?.parameters["name"], scanner.isListed(name) else {
+      return Array(head) + redactNames(in: Data(content), type: headers[.contentType])
+    }
+    learn(String(decoding: content, as: UTF8.self))
+    return Array(head) + Redaction.placeholder.utf8
+  }
+
+  private mutating func redactNames(in headers: RawHeaders, adding added: [HeaderName])
+    -> RawHeaders
+  {
+    RawHeaders(
+      headers.map { name, value in
+        if name == .setCookie || name == .cookie {
+          return (name, redactCookies(value, hasAttributes: name == .setCookie))
+        }
+        guard added.contains(name) || scanner.isListed(name.name) || Self.looksSecret(name) else {
+          return (name, redactNames(in: value))
+        }
+        learn(credential: value)
+        return (name, Redaction.placeholder)
+      })
+  }
+
+  /// Keeps each cookie's name and attributes, so that code which looks for them still works.
+  private mutating func redactCookies(_ value: String, hasAttributes: Bool) -> String {
+    value.split(separator: ";").enumerated().map { index, item in
+      let name = item.firstIndex(of: "=").map { item[...$0] } ?? ""
+      guard index == 0 || !hasAttributes else {
+        // URLSession joins several Set-Cookie lines with commas, which dates also have.
+        guard let comma = item.lastIndex(of: ","), item[comma...].contains("=") else {
+          return String(item)
+        }
+        return item[...comma]
+          + redactCookies(String(item[comma...].dropFirst()), hasAttributes: true)
+      }
+      // Short cookies are settings, such as a language, that also stand in other places.
+      let secret = item.dropFirst(name.count)
+      if secret.count >= 16 { learn(String(secret)) }
+      return name + Redaction.placeholder
+    }.joined(separator: ";")
+  }
+
+  private static func looksSecret(_ header: HeaderName) -> Bool {
+    let name = header.name.lowercased()
+    // Challenges, page tokens and rate limits are not secret, and replay needs them.
+    let harmless = [
+      "authenticate", "page", "next", "continuation", "limit", "scopes", "idempotency",
+    ]
+    let secret = [
+      "auth", "cookie", "credential", "password", "secret", "session", "signature", "token",
+    ]
+    return !harmless.contains { name.contains($0) }
+      && (secret.contains { name.contains($0) } || name.hasSuffix("key"))
+  }
+
+  private mutating func redactNames(in text: String) -> String {
+    String(decoding: redactNames(in: Array(text.utf8)), as: UTF8.self)
+  }
+
+  private mutating func redactNames(in body: Data, type: String?) -> Data {
+    BodyText.rewrite(body, type: type) { redactNames(in: $0) } ?? body
+  }
+
+  private mutating func redactNames(in text: [UInt8]) -> [UInt8] {
+    var found: [ArraySlice<UInt8>] = []
+    let result = scanner.redact(text) { found.append($0) }
+    // A number that is replaced elsewhere by a word would break the JSON that it stands in.
+    for value in found where !value.allSatisfy({ "0123456789.eE+-".utf8.contains($0) }) {
+      let text = String(decoding: value, as: UTF8.self)
+      for form in [
+        text, SecretScanner.jsonString(value), PercentEncoding.decodeQueryComponent(text),
+      ] {
+        learn(form)
+      }
+    }
+    return result
+  }
+
+  /// Learns a header's value without its scheme, and the password inside Basic.
+  private mutating func learn(credential: String) {
+    let words = credential.split(separator: " ")
+    guard words.count == 2 else { return learn(credential) }
+    learn(String(words[1]))
+    if words[0].lowercased() == "basic", let pair = Data(base64Encoded: String(words[1])) {
+      let parts = String(decoding: pair, as: UTF8.self).split(separator: ":", maxSplits: 1)
+      learn(String(parts.last ?? ""))
+    }
+  }
+
+  private mutating func learn(_ secret: String) {
+    // A test account's password may be "password", which must stay where it is a field's name.
+    guard secret.utf8.count >= EchoFilter.minLength, secret != Redaction.placeholder,
+      !scanner.names.contains(secret.lowercased()),
+      secrets.insert(Array(secret.utf8)).inserted
+    else { return }
+    var form: [UInt8] = []
+    PercentEncoding.appendFormComponent(secret, to: &form)
+    let json = Array(((try? JSONEncoder().encode(secret)) ?? Data()).dropFirst().dropLast())
+    secrets.formUnion([
+      form, Array(PercentEncoding.component(secret).utf8), json,
+      json.replacing(Array(#"\/"#.utf8), with: Array("/".utf8)),
+    ])
+  }
+}

@@ -1,0 +1,45 @@
+import Endpoints
+import Foundation
+
+/// How a `Date` is spelled in XML.
+public struct XMLDateStrategy: Sendable {
+  let expectation: String
+  let text: @Sendable (Date) -> String?
+  let date: @Sendable (String) -> Date?
+
+  /// RFC 3339, such as `2025-01-31T09:30:00Z`. Any offset is read; UTC is written.
+  public static let rfc3339: XMLDateStrategy = XMLDateStrategy(
+    expectation: "an RFC 3339 date with a time zone, such as 2025-01-31T09:30:00Z",
+    text: { RFC3339.string(from: $0) }, date: { RFC3339.date(from: $0) })
+
+  /// Seconds since 1970, with a fraction where the date has one.
+  public static let secondsSince1970: XMLDateStrategy = since1970("seconds", perSecond: 1)
+
+  /// Milliseconds since 1970, with a fraction where the date has one.
+  public static let millisecondsSince1970: XMLDateStrategy = since1970(
+    "milliseconds", perSecond: 1000)
+
+  /// Uses two functions, each of which returns nil for a value that it cannot convert.
+  ///
+  /// - Parameters:
+  ///   - encode: Gives the text of a date.
+  ///   - decode: Reads text from which surrounding white space has been removed.
+  public static func custom(
+    encode: @escaping @Sendable (Date) -> String?, decode: @escaping @Sendable (String) -> Date?
+  ) -> XMLDateStrategy {
+    XMLDateStrategy(expectation: "a date in the custom format", text: encode, date: decode)
+  }
+
+  private static func since1970(_ unit: String, perSecond: Double) -> XMLDateStrategy {
+    XMLDateStrategy(
+      expectation: "\(unit) since 1970",
+      text: { date in
+        let count = date.timeIntervalSince1970 * perSecond
+        return count.isFinite ? Int64(exactly: count)?.description ?? count.description : nil
+      },
+      date: { text in
+        guard XMLSyntax.isNumber(text), let count = Double(text), count.isFinite else { return nil }
+        return Date(timeIntervalSince1970: count / perSecond)
+      })
+  }
+}

@@ -1,0 +1,42 @@
+import Endpoints
+import EndpointsTesting
+import TestSupport
+import Testing
+
+struct ExecutorConformanceTests {
+  private static let exceptions = ConformanceCase.urlSessionOnLinuxExceptions
+
+  /// What URLSession also cannot do on libcurl 8.8 and later, as docs/executors.md explains.
+  private static var laterLibcurlExceptions: Set<String> {
+    #if URLSession
+      if !SessionPlatform.releasesSessions {
+        return [
+          "request.targetsAreSentExactly", "connection.unsafeCallIsNeverSentAgain",
+          "connection.outlivesTheExecutorOnlyWhileInUse",
+        ]
+      }
+    #endif
+    return []
+  }
+
+  @Test(.enabled(if: ExecutorKind.allCases.contains(.curl)), arguments: ConformanceCase.all)
+  func curlConforms(to rule: ConformanceCase) async throws {
+    try await rule.run { ExecutorKind.curl.make(configuration: $0) }
+  }
+
+  @Test(
+    .enabled(if: ExecutorKind.allCases.contains(.urlSession)),
+    arguments: ConformanceCase.all.filter {
+      exceptions[$0.name] == nil && !laterLibcurlExceptions.contains($0.name)
+    })
+  func urlSessionConforms(to rule: ConformanceCase) async throws {
+    try await rule.run { ExecutorKind.urlSession.make(configuration: $0) }
+  }
+
+  @Test func namesAreUniqueAndEveryExceptionIsACase() {
+    let names = Set(ConformanceCase.all.map(\.id))
+    #expect(names.count == ConformanceCase.all.count)
+    #expect(names.isSuperset(of: Self.exceptions.keys))
+    #expect(names.isSuperset(of: Self.laterLibcurlExceptions))
+  }
+}

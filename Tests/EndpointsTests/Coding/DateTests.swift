@@ -1,0 +1,93 @@
+import Endpoints
+import Foundation
+import TestSupport
+import Testing
+
+@Suite struct DateTests {
+  @Test(arguments: [
+    ("2024-02-29T03:04:05Z", 0), ("2024-02-29T03:04:05.123456Z", 0.123456),
+    ("2024-02-29T05:04:05.3+02:00", 0.3), ("2024-02-29T05:04:05+0200", 0),
+    ("2024-02-29 03:04:05Z", 0), ("2024-02-29t03:04:05z", 0), ("2024-02-28T23:34:05-03:30", 0),
+    ("2024-02-29T03:04:05.50000000000000000000000000001Z", 0.5),
+  ])
+  func everySpellingGivesTheSameInstant(text: String, fraction: Double) throws {
+    let seconds: Double = try #require(RFC3339.date(from: text)).timeIntervalSince1970
+    let error: Double = abs(seconds - 1_709_175_845 - fraction)
+    #expect(error < 1e-6)
+  }
+
+  @Test(arguments: [
+    "", "2024-02-29", "2024-02-29T03:04:05", "2023-02-29T03:04:05Z", "1900-02-29T03:04:05Z",
+    "2024-13-01T03:04:05Z", "2024-00-01T03:04:05Z", "2024-04-31T03:04:05Z", "2024-02-29T03:04:05.Z",
+  ])
+  func textThatNamesNoInstantIsRefused(text: String) {
+    #expect(RFC3339.date(from: text) == nil)
+  }
+
+  @Test func writesUTCWithAFractionOnlyIfThereIsOne() {
+    let cases: [(Double, String?)] = [
+      (0, "1970-01-01T00:00:00Z"), (-0.5, "1969-12-31T23:59:59.500Z"),
+      (1_709_175_845.000012, "2024-02-29T03:04:05.000012Z"), (59.9999997, "1970-01-01T00:01:00Z"),
+      (-62_167_219_200, "0000-01-01T00:00:00Z"), (253_402_300_799, "9999-12-31T23:59:59Z"),
+      (-62_167_219_201, nil), (253_402_300_800, nil), (.nan, nil), (.infinity, nil), (-1e300, nil),
+    ]
+    for (seconds, text) in cases {
+      #expect(RFC3339.string(from: Date(timeIntervalSince1970: seconds)) == text)
+    }
+  }
+
+  @Test func theLastInstantOfYear9999CanBeSentBack() {
+    let text = RFC3339.date(from: "9999-12-31T23:59:59.9999999Z").flatMap(RFC3339.string)
+    #expect(text?.prefix(23) == "9999-12-31T23:59:59.999")
+  }
+
+  @Test func agreesWithFoundationAndKeepsMicroseconds() {
+    var random = SeededGenerator(seed: 3)
+    for _ in 0..<1000 {
+      let days = Double(random.int(in: -30_000...70_000))
+      let date = Date(timeIntervalSince1970: days * 86_400 + Double(random.int(in: 0...86_399)))
+      let text = date.formatted(.iso8601)
+      #expect(RFC3339.string(from: date) == text)
+      #expect(RFC3339.date(from: text) == date)
+      let precise = "\(text.dropLast()).\(random.int(in: 10_000...99_999))7Z"
+      #expect(RFC3339.date(from: precise).flatMap(RFC3339.string) == precise)
+    }
+  }
+
+  @Test(.enabled(if: Vectors.isAvailable)) func passesTheJSONSchemaSuite() throws {
+    struct Group: Decodable { var tests: [Case] }
+    struct Case: Decodable {
+      enum CodingKeys: CodingKey { case data, valid }
+      var text: String?
+      var isValid: Bool
+      init(from decoder: any Decoder) throws {
+        let container = try decoder.container(keyedBy: CodingKeys.self)
+        text = try? container.decode(String.self, forKey: .data)
+        isValid = try container.decode(Bool.self, forKey: .valid)
+      }
+    }
+    let cases = try JSONDecoder().decode([Group].self, from: Vectors.data("rfc3339/date-time.json"))
+      .flatMap(\.tests).filter { $0.text != nil }
+    #expect(cases.count > 20)
+    let wrong = cases.filter { ($0.text.flatMap(RFC3339.date) != nil) != $0.isValid }
+    #expect(wrong.map(\.text) == [])
+  }
+
+  @Test func readsTheThreeHTTPForms() {
+    let now = Date(timeIntervalSince1970: 1_780_000_000)  // In 2026.
+    let cases: [(String, String?)] = [
+      ("Sun, 06 Nov 1994 08:49:37 GMT", "1994-11-06T08:49:37Z"),
+      ("Sunday, 06-Nov-94 08:49:37 GMT", "1994-11-06T08:49:37Z"),
+      ("Sun Nov  6 08:49:37 1994", "1994-11-06T08:49:37Z"),
+      (" sun, 6 NOV 1994 08:49:37 UTC ", "1994-11-06T08:49:37Z"),
+      ("Friday, 06-Nov-76 08:49:37 GMT", "2076-11-06T08:49:37Z"),
+      ("Sunday, 06-Nov-77 08:49:37 GMT", "1977-11-06T08:49:37Z"),
+      ("Sun, 06 Nov 1994 08:49:37 PST", nil), ("Sun, 31 Nov 1994 08:49:37 GMT", nil),
+      ("Sun, 06 Nov 1994 08:49:37 GMT+1", nil), ("Sun, 06 Nov 1994 8:49:37 GMT", nil),
+      ("Day, 06 Nov 1994 08:49:37 GMT", nil), ("120", nil), ("", nil),
+    ]
+    for (text, expected) in cases {
+      #expect(HTTPDate.date(from: text, now: now).flatMap(RFC3339.string) == expected, "\(text)")
+    }
+  }
+}

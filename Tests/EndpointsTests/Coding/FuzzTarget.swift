@@ -1,0 +1,191 @@
+// Fuzz/run.sh compiles this file into one module with the parsers.
+#if !FUZZING
+  import Endpoints
+#endif
+
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
+/// A parser, and what must hold for it on any bytes. Property tests and libFuzzer share these.
+enum FuzzTarget: String, CaseIterable {
+  case headers, events, lines, links, dates, mediaTypes, urls, json
+
+  struct Violation: Error {
+    var rule: String
+  }
+
+  /// Well-formed inputs to mutate.
+  var samples: [String] {
+    switch self {
+    case .headers: ["A: b\r\nSet-Cookie:c=d\r\n\te\r\na: é\nno colon\r\n\r\n"]
+    case .events: ["\u{FEFF}event: a\r\nid: 1\nretry: 20\rdata: x\ndata\n: c\n\ndata:é\r\r"]
+    case .lines: ["\u{FEFF}{\"a\":1}\r\n\n \t\n[2]\r\"é\"", "1\0\n\02\0\r\0", "\01\0\n\02"]
+    case .links: [#"<https://a/b,c>; rel="next Last"; t="x\",y", </d>;anchor="z";rel=up, <e>"#]
+    case .dates:
+      [
+        "1998-12-31T15:59:60.123-08:00", "9999-12-31 23:59:59.9999999z", "0000-01-01t00:00:00+0000",
+        "Sun, 06 Nov 1994 08:49:37 GMT", "Sunday, 06-Nov-94 08:49:37 GMT",
+        "Sun Nov  6 08:49:37 1994",
+      ]
+    case .mediaTypes: [#"Text/HTML ;x="a\"b;";charset=utf-16"#, "a/b; charset=latin1"]
+    case .urls: ["HTTPS://u@h:1/a/./b/../%2F é?q=%zz#f", "../../x/.", "//h", "?y", "mailto:a"]
+    case .json: [#"{"a":[1,-2.5e3,true,null,"\u00e9\ud83d\ude00é\n"],"b":{"c":{}},"d":[]}"#]
+    }
+  }
+
+  func check(_ bytes: [UInt8]) throws {
+    let text = String(decoding: bytes, as: UTF8.self)
+    switch self {
+    case .headers: try checkHeaders(bytes)
+    case .events: try checkSplits(of: bytes, reading: Self.events)
+    case .lines: try checkSplits(of: bytes, reading: Self.lines)
+    case .links: try checkLinks(text)
+    case .dates: try checkDates(text)
+    case .mediaTypes: try checkMediaType(text, body: Data(bytes))
+    case .urls: try checkURL(text)
+    case .json: try checkJSON(Data(bytes))
+    }
+  }
+
+  /// What a parser gave before the stream ended or it hit its limit.
+  struct Reading<Element: Equatable>: Equatable {
+    var elements: [Element] = []
+    var hitLimit = false
+  }
+
+  static func events(in chunks: [Data], limit: Int) -> Reading<EventParser.Event> {
+    var (parser, reading) = (EventParser(maxEventBytes: limit), Reading<EventParser.Event>())
+    do {
+      for chunk in chunks {
+        parser.append(chunk)
+        while let event = try parser.next() { reading.elements.append(event) }
+      }
+    } catch {
+      reading.hitLimit = true
+    }
+    return reading
+  }
+
+  static func lines(in chunks: [Data], limit: Int) -> Reading<LineParser.Line> {
+    var (parser, reading) = (LineParser(maxLineBytes: limit), Reading<LineParser.Line>())
+    do {
+      for chunk in chunks + [nil] as [Data?] {
+        if let chunk { parser.append(chunk) } else { parser.finish() }
+        while let line = try parser.next() { reading.elements.append(line) }
+      }
+    } catch {
+      reading.hitLimit = true
+    }
+    return reading
+  }
+
+  static func chunks(of data: Data, size: Int) -> [Data] {
+    stride(from: 0, to: data.count, by: size).map { data.dropFirst($0).prefix(size) }
+  }
+
+  private func require(_ holds: Bool, _ rule: String) throws {
+    if !holds { throw Violation(rule: rule) }
+  }
+
+  private func checkSplits<Element>(of bytes: [UInt8], reading: ([Data], Int) -> Reading<Element>)
+    throws
+  {
+    let data = Data(bytes)
+    for limit in [8, Int.max] {
+      let whole = reading([data], limit)
+      try require(limit == 8 || !whole.hitLimit, "the largest limit is never hit")
+      for size in [1, 2 + bytes.count % 7] {
+        let split = reading(Self.chunks(of: data, size: size), limit)
+        try require(split == whole, "any split gives the same elements")
+      }
+    }
+  }
+
+  private func checkHeaders(_ bytes: [UInt8]) throws {
+    let headers = RawHeaders(parsing: bytes)
+    let fields = Array(headers)
+    for (name, value) in fields.prefix(8) {
+      try require(!value.utf8.contains { [0, 10, 13].contains($0) }, "a value is one line")
+      guard !name.name.isEmpty, name.name.utf8.allSatisfy(ByteSet.token.contains) else { continue }
+      let listed = fields.filter { $0.name == name }.map(\.value)
+      let found = headers.values(for: HeaderName(name: name.name.uppercased()))
+      try require(found == listed, "a look-up finds what iteration lists")
+    }
+  }
+
+  private func checkLinks(_ text: String) throws {
+    let links = WebLink.parse([text])
+    let written = links.map { link in
+      let escaped = link.relations.joined(separator: " ").unicodeScalars.map { "\\\($0)" }
+      return "<\(link.target)>; rel=\"\(escaped.joined())\""
+    }
+    try require(WebLink.parse([written.joined(separator: ", ")]) == links, "links round-trip")
+  }
+
+  private func checkDates(_ text: String) throws {
+    let now = Date(timeIntervalSince1970: 1_800_000_000)
+    for case let date? in [RFC3339.date(from: text), HTTPDate.date(from: text, now: now)] {
+      guard let written = RFC3339.string(from: date) else {
+        let seconds = date.timeIntervalSince1970
+        let isOutOfRange = seconds < -62_167_219_200 || seconds >= 253_402_300_800
+        return try require(isOutOfRange, "a date in the years 0 to 9999 can be written")
+      }
+      let again = RFC3339.date(from: written) ?? .distantFuture
+      let tolerance = max(1e-6, date.timeIntervalSinceReferenceDate.ulp)
+      try require(abs(again.timeIntervalSince(date)) <= tolerance, "dates round-trip")
+    }
+  }
+
+  private func checkMediaType(_ text: String, body: Data) throws {
+    _ = try? TextDecoding.string(from: body, contentType: text)
+    guard let type = ContentType(parsing: text) else { return }
+    let parameters = type.parameters.map { name, value in
+      ";\(name)=\"\(value.unicodeScalars.map { "\\\($0)" }.joined())\""
+    }
+    let again = ContentType(parsing: type.essence + parameters.joined())
+    try require(again == type, "media types round-trip")
+  }
+
+  private func checkURL(_ text: String) throws {
+    let base = Address(scheme: "https", authority: "base.test", target: "/a/b?c")
+    guard let url = base.resolving(text) else { return }
+    let path = url.target.prefix { $0 != "?" }
+    try require(path.first == "/", "a target starts with a slash")
+    try require(!path.split(separator: "/").contains { $0 == "." || $0 == ".." }, "no dot segment")
+    let isLegal = url.target.utf8.allSatisfy { ByteSet.target.contains($0) || $0 == 0x25 }
+    try require(isLegal, "a target holds only legal bytes")
+    let again = base.resolving("\(url.scheme)://\(url.authority)\(url.target)")
+    try require(again == url, "a resolved URL resolves to itself")
+  }
+
+  private func checkJSON(_ data: Data) throws {
+    let head = ResponseHead(status: 200)
+    do {
+      _ = try JSONDecoder.apiDefault().decodeBody(AnyJSON.self, from: data, head: head)
+    } catch {
+      let explanation = DecodingExplanation.text(for: error)
+      try require(!explanation.contains("The given data"), "a failure names its cause")
+    }
+  }
+
+  /// Visits every value, since Foundation checks only those that are asked for.
+  private struct AnyJSON: Decodable {
+    init(from decoder: any Decoder) throws {
+      let value = try decoder.singleValueContainer()
+      if value.decodeNil() { return }
+      let types: [any Decodable.Type] = [
+        String.self, Bool.self, Double.self, [AnyJSON].self, [String: AnyJSON].self,
+      ]
+      _ = (try? value.decode(Int.self), try? value.decode(Decimal.self))
+      for type in types {
+        do {
+          _ = try value.decode(type)
+          return
+        } catch DecodingError.typeMismatch {}
+      }
+    }
+  }
+}
