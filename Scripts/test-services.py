@@ -1,0 +1,217 @@
+#!/usr/bin/env python3
+"""Runs the examples against a Gitea and a MinIO that it starts on loopback, and then stops.
+
+A server on PATH is used as it is. Otherwise micromamba installs it into .services/.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import http.client
+import os
+import pwd
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from project import ROOT, build, loopback_environment, run
+
+# By default Gitea listens on every address, asks for its latest version, fetches avatars and
+# rewrites ~/.ssh/authorized_keys.
+GITEA_CONFIGURATION = """\
+RUN_MODE = prod
+RUN_USER = {user}
+
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = {port}
+ROOT_URL = http://127.0.0.1:{port}/
+OFFLINE_MODE = true
+DISABLE_SSH = true
+SSH_CREATE_AUTHORIZED_KEYS_FILE = false
+
+[database]
+DB_TYPE = sqlite3
+SQLITE_JOURNAL_MODE = WAL
+SQLITE_TIMEOUT = 60000
+
+[security]
+INSTALL_LOCK = true
+DISABLE_WEBHOOKS = true
+
+[service]
+DISABLE_REGISTRATION = true
+
+[repository]
+DISABLE_MIGRATIONS = true
+
+[openid]
+ENABLE_OPENID_SIGNIN = false
+ENABLE_OPENID_SIGNUP = false
+
+[cron.update_checker]
+ENABLED = false
+
+[federation]
+ENABLED = false
+
+[mirror]
+ENABLED = false
+
+[mailer]
+ENABLED = false
+
+[actions]
+ENABLED = false
+
+[packages]
+ENABLED = false
+
+[log]
+LEVEL = Warn
+"""
+
+
+def find_server(program: str, package: str) -> Path:
+    if found := shutil.which(program):
+        return Path(found)
+    prefix = ROOT / ".services" / package
+    installed = prefix / "bin" / program
+    if not installed.exists():
+        if not shutil.which("micromamba"):
+            sys.exit(
+                f"Neither {program} nor micromamba is on PATH. Install {program}, or install "
+                f"micromamba, which will fetch conda-forge's {package} into .services/."
+            )
+        print(f"Installing conda-forge's {package} into {prefix}")
+        shutil.rmtree(prefix, ignore_errors=True)
+        run("micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
+            "--override-channels", "--channel", "conda-forge", package)  # fmt: skip
+    return installed
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_ready(port: int, path: str) -> bool:
+    try:
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=5)) as peer:
+            peer.request("GET", path)
+            return peer.getresponse().status == 200
+    except (OSError, http.client.HTTPException):
+        return False
+
+
+@contextlib.contextmanager
+def serving(command: list[str], port: int, health_path: str, **options: Any) -> Iterator[None]:
+    """Keeps a server running, and shows the end of its log after a failure."""
+    name = Path(command[0]).name
+    with tempfile.TemporaryFile() as log:
+        server = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
+        )
+        try:
+            deadline = time.monotonic() + 120
+            while not is_ready(port, health_path):
+                if server.poll() is not None:
+                    sys.exit(f"{name} ended with status {server.returncode} as it started.")
+                if time.monotonic() > deadline:
+                    sys.exit(f"{name} was not ready after two minutes.")
+                time.sleep(0.1)
+            yield
+        except SystemExit:
+            log.seek(0)
+            print(f"The end of {name}'s log:\n{log.read()[-3000:].decode(errors='replace')}")
+            raise
+        finally:
+            # Its data is about to be deleted, so there is nothing for it to finish.
+            server.kill()
+            server.wait()
+
+
+@contextlib.contextmanager
+def gitea(program: Path) -> Iterator[dict[str, str]]:
+    """Starts Gitea with one user, and gives the example's settings."""
+    with tempfile.TemporaryDirectory(prefix="gitea-") as home:
+        # Nothing else of the environment goes along, as GITEA_* would override the configuration.
+        environment = {"PATH": os.environ["PATH"], "HOME": home, "GITEA_WORK_DIR": home}
+        options: dict[str, Any] = {"cwd": home, "env": environment}
+        user = pwd.getpwuid(os.geteuid())
+        if user.pw_uid == 0:
+            # Gitea refuses to run as root. The other user may be unable to reach root's files.
+            user = pwd.getpwnam("nobody")
+            os.chown(home, user.pw_uid, user.pw_gid)
+            options.update(user=user.pw_uid, group=user.pw_gid, extra_groups=[])
+            program = Path(shutil.copy(program, home))
+        environment["USER"] = user.pw_name
+
+        port = free_port()
+        configuration = Path(home, "app.ini")
+        configuration.write_text(GITEA_CONFIGURATION.format(user=user.pw_name, port=port))
+        shutil.chown(configuration, user.pw_uid)
+        command = [str(program), "--config", str(configuration)]
+
+        def administer(*arguments: str) -> str:
+            result = subprocess.run([*command, *arguments], capture_output=True, text=True, **options)
+            if result.returncode != 0:
+                sys.exit(f"gitea {' '.join(arguments)} failed:\n{result.stdout}{result.stderr}")
+            return result.stdout
+
+        administer("migrate")
+        administer("admin", "user", "create", "--username=example", "--email=example@example.com",
+                   "--random-password", "--must-change-password=false")  # fmt: skip
+        token = administer(
+            "admin", "user", "generate-access-token", "--username=example", "--scopes=all", "--raw"
+        ).split()[-1]
+        with serving([*command, "web"], port, "/api/healthz", **options):
+            yield {"GITEA_API_URL": f"http://127.0.0.1:{port}/api/v1", "GITEA_TOKEN": token}
+
+
+@contextlib.contextmanager
+def minio(program: Path) -> Iterator[dict[str, str]]:
+    """Starts MinIO, and gives the example's settings."""
+    with tempfile.TemporaryDirectory(prefix="minio-") as home:
+        port, secret = free_port(), secrets.token_hex(16)
+        environment = {
+            "PATH": os.environ["PATH"],
+            "HOME": home,
+            "MINIO_ROOT_USER": "example",
+            "MINIO_ROOT_PASSWORD": secret,
+            "MINIO_UPDATE": "off",
+            "MINIO_CALLHOME_ENABLE": "off",
+            # The console would listen on every address.
+            "MINIO_BROWSER": "off",
+        }
+        command = [str(program), "server", "--quiet", f"--address=127.0.0.1:{port}", f"{home}/data"]
+        with serving(command, port, "/minio/health/cluster", cwd=home, env=environment):
+            url = f"http://127.0.0.1:{port}"
+            yield {"S3_URL": url, "S3_ACCESS_KEY": "example", "S3_SECRET_KEY": secret}
+
+
+def main() -> None:
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+    examples = {
+        "Forge": gitea(find_server("gitea", package="gitea")),
+        "Storage": minio(find_server("minio", package="minio-server")),
+        "Chat": contextlib.nullcontext({}),
+    }
+    products = build(ROOT / "Examples")
+    for name, server in examples.items():
+        print(f"\n{name}", flush=True)
+        with server as settings:
+            run(products / name, env={**loopback_environment(), **settings})
+
+
+if __name__ == "__main__":
+    main()
