@@ -1,0 +1,84 @@
+import Endpoints
+import Foundation
+import FoundationNetworking
+
+/// The call that every client makes: two path values, three query values and three headers.
+struct GetTicket: Endpoint {
+  typealias Response = Data
+  static let definition = Definition<Self>(
+    path: "projects/\(path: \.project)/tickets/\(path: \.number)",
+    parameters: [
+      .query("state", path: \.state), .query("label", path: \.label),
+      .query("limit", path: \.limit),
+    ],
+    headers: [
+      .accept: .fieldValue(value: "application/json"), "X-Trace": .field(path: \.trace),
+      "X-Tenant": .field(path: \.tenant),
+    ])
+
+  var project = "endpoints"
+  var number: Int
+  var state = "open"
+  var label = "good first"
+  var limit = 50
+  var trace = "4bf92f3577b34da6a3ce929d0e0e4736"
+  var tenant = "acme"
+
+  /// The same request, made the usual way.
+  func urlRequest(at base: URLComponents) -> URLRequest {
+    var components = base
+    components.path += "/projects/\(project)/tickets/\(number)"
+    components.queryItems = [
+      URLQueryItem(name: "state", value: state), URLQueryItem(name: "label", value: label),
+      URLQueryItem(name: "limit", value: String(limit)),
+    ]
+    guard let url = components.url else { fail("no URL") }
+    var request = URLRequest(url: url)
+    request.setValue("application/json", forHTTPHeaderField: "Accept")
+    request.setValue(trace, forHTTPHeaderField: "X-Trace")
+    request.setValue(tenant, forHTTPHeaderField: "X-Tenant")
+    return request
+  }
+}
+
+/// The same call, with its response decoded.
+struct GetDecodedTicket: Endpoint {
+  struct Response: Decodable {
+    struct Author: Decodable {
+      let id: Int
+      let login: String
+    }
+
+    let id: Int
+    let title: String
+    let state: String
+    let labels: [String]
+    let comments: Int
+    let author: Author
+
+    var isExpected: Bool { id == 4711 && author.login == "robot" && labels.count == 2 }
+  }
+
+  typealias PathComponents = GetTicket
+  typealias Parameters = GetTicket
+  typealias HeaderValues = GetTicket
+  static let definition = Definition<Self>(
+    path: "projects/\(path: \.project)/tickets/\(path: \.number)",
+    parameters: [
+      .query("state", path: \.state), .query("label", path: \.label),
+      .query("limit", path: \.limit),
+    ],
+    headers: [
+      .accept: .fieldValue(value: "application/json"), "X-Trace": .field(path: \.trace),
+      "X-Tenant": .field(path: \.tenant),
+    ])
+
+  let pathComponents: GetTicket
+  var parameters: GetTicket { pathComponents }
+  var headerValues: GetTicket { pathComponents }
+}
+
+struct GetBytes: Endpoint {
+  typealias Response = ResponseBytes
+  static let definition = Definition<Self>(path: "")
+}

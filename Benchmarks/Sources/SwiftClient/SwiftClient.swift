@@ -1,0 +1,18 @@
+/// Runs one workload once, as its `name=value` arguments say, and prints one line of JSON.
+@main
+enum SwiftClient {
+  static func main() async {
+    let settings = Settings(CommandLine.arguments)
+    do {
+      switch settings.text("work") {
+      case "calls": try await Calls(settings).run()
+      case "build": try await RequestBuilding(settings).run()
+      case "transfer": try await Transfers(settings).run()
+      case "parse": try await Parsing(settings).run()
+      case let other: fail("there is no work named \(other)")
+      }
+    } catch {
+      fail("\(error)")
+    }
+  }
+}
