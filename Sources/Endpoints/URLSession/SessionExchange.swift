@@ -253,9 +253,15 @@
           ($0.receiver.head?.status.code, $0.timeouts.hasMovedBytes)
         })
       else { return }
-      if pool.checksTrust, (error as? URLError)?.code == .cancelled {
+      let code = (error as? URLError)?.code
+      if pool.checksTrust, code == .cancelled {
         let message = "the server's certificate is not one that the configuration's trust accepts."
         return finish(throwing: TransportError(.tls, message, mayHaveBeenSent: hasMovedBytes))
+      }
+      // The session's owner ended the task. That must not be retried: a new task in a session that
+      // has been invalidated raises an exception that Swift cannot catch.
+      if code == .cancelled || code == .userCancelledAuthentication {
+        return finish(throwing: CancellationError())
       }
       if let error {
         return finish(

@@ -37,6 +37,11 @@
       override func stopLoading() {}
 
       override func startLoading() {
+        if let number = request.url?.query {
+          let code: URLError.Code = number == "-999" ? .cancelled : .userCancelledAuthentication
+          client?.urlProtocol(self, didFailWithError: URLError(code))
+          return
+        }
         guard request.url?.path != "/broken" else {
           client?.urlProtocol(self, didFailWithError: CocoaError(.featureUnsupported))
           return
@@ -96,6 +101,19 @@
         try await session.execute(RawRequest(url: server.url("/broken")))
       }
       #expect(error?.underlyingError != nil && server.connectionCount == 0)
+    }
+
+    @Test(arguments: [NSURLErrorCancelled, NSURLErrorUserCancelledAuthentication])
+    func aTaskThatItsOwnerEndsIsCancelledAndNotRetried(code: Int) async throws {
+      let server = try LoopbackServer(always: .text("hello"))
+      let configuration = URLSessionConfiguration.ephemeral
+      configuration.protocolClasses = [Teapot.self]
+      let exchanges = Log<Int>()
+      let client = EndpointClient(
+        Forge(baseURL: server.url("/?\(code)")), executor: URLSession(configuration: configuration),
+        middleware: [.retry(clock: StubClock())], observers: [.observing { _ in exchanges.add(1) }])
+      #expect(try await failure { try await client.send(Fetch<Data>()) }.isCancelled)
+      #expect(exchanges.entries.count == 1)
     }
 
     @Test func theSharedSessionReturnsRedirectsAndChallenges() async throws {
