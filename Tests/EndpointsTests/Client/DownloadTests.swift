@@ -138,6 +138,29 @@ import Testing
     #expect(folder.text("out") == "new" && requests.entries[1].headers[.range] == nil)
   }
 
+  @Test(arguments: [("gzip", "identity"), ("identity", "gzip"), ("identity", "identity")])
+  func bytesOfUnknownLengthAreJoinedOnlyIfNeitherPartIsCompressed(first: String, rest: String)
+    async throws
+  {
+    let requests = Log<RawRequest>()
+    let executor = Answering { request in
+      if request.headers.contains(.range) {
+        return RawResponse(
+          206, "456789", headers: [.contentRange: "bytes 4-9/10", .contentEncoding: rest])
+      }
+      guard requests.add(request) == 1 else { return RawResponse(200, "again") }
+      let (start, feed) = AsyncThrowingStream.makeStream(of: Data.self)
+      feed.yield(Data("0123".utf8))
+      feed.finish(throwing: TransportError(.connectionLost, "the line was cut."))
+      let head = ResponseHead(status: 200, headers: [.eTag: #""v""#, .contentEncoding: first])
+      return RawResponse(head: head, body: .stream(start))
+    }
+    let client = EndpointClient(Forge(), executor: executor)
+    _ = try await failure { try await client.download(Fetch<Data>(), to: file, resume: true) }
+    try await client.download(Fetch<Data>(), to: file, resume: true)
+    #expect(folder.text("out") == (first == rest ? "0123456789" : "again"))
+  }
+
   @Test(arguments: [("x", "\\u000a", 1), ("x", "v", 2), ("x", "\"", 1), ("other", "v", 1)])
   func aRecordThatIsDamagedOrForAnotherFileIsNotUsed(path: String, validator: String, version: Int)
     async throws

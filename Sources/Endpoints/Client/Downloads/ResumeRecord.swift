@@ -18,7 +18,11 @@ struct ResumeRecord: Codable, Sendable {
   let total: Int64?
 
   /// Gives nil if the response has no strong validator (RFC 9110 §13.1.5).
+  ///
+  /// A server that compresses as it sends may keep the validator, and answer a range uncompressed.
+  /// Only the length tells the two forms apart, so a compressed one without a length gives nil too.
   init?(resource: String, head: ResponseHead, total: Int64?) {
+    guard total != nil || !head.isContentCoded else { return nil }
     self.resource = Self.fingerprint(resource)
     source = Self.source(of: head)
     self.total = total
@@ -62,7 +66,8 @@ struct ResumePoint: Sendable {
   /// Whether a partial response holds exactly the rest of the same bytes. Some servers ignore `If-Range`.
   func isContinued(by head: ResponseHead) -> Bool {
     guard let range = ContentRange(head), range.first == offset, range.reachesEnd,
-      record.total ?? range.total == range.total, record.source == ResumeRecord.source(of: head)
+      record.total.map({ $0 == range.total }) ?? !head.isContentCoded,
+      record.source == ResumeRecord.source(of: head)
     else { return false }
     let validator =
       head.headers[.eTag]
@@ -70,5 +75,11 @@ struct ResumePoint: Sendable {
         HTTPDate.date(from: record.validator, now: .now) == nil ? nil : $0
       }
     return validator ?? record.validator == record.validator
+  }
+}
+
+extension ResponseHead {
+  fileprivate var isContentCoded: Bool {
+    headers.values(for: .contentEncoding).contains { !$0.isEmpty && $0.lowercased() != "identity" }
   }
 }
