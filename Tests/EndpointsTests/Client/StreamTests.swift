@@ -96,6 +96,21 @@ import Testing
     #expect(error.description.hasSuffix("but in event 2 (error), id is missing; expected Int."))
   }
 
+  @Test(
+    arguments: [[:], [.contentType: "text/event-stream"], [.contentType: "a/b, a/b"]]
+      as [RawHeaders])
+  func aBodyWithNoEventIsJudgedByItsText(headers: RawHeaders) async throws {
+    for text in [#"{"error":"quota"}"#, "\n<html>busy</html>\n\n", "Quota exceeded: try later\n"] {
+      let error = try await failure(StreamFailure.self) {
+        try await all(stream(EventStream<Int>.self, RawBody(text), headers: headers))
+      }
+      #expect(error.undecodableBody == text)
+    }
+    for text in ["", "\u{FEFF}: ping\r\n\r\n", "\nretry: 5\n\n", "data: [DONE]\n\n"] {
+      #expect(try await all(stream(EventStream<Int>.self, RawBody(text), headers: headers)).isEmpty)
+    }
+  }
+
   @Test func aJSONAnswerToAStreamingCallIsNoEmptyStream() async throws {
     let json: RawHeaders = [.contentType: "application/json"]
     let error = try await failure(StreamFailure.self) {

@@ -17,21 +17,22 @@ struct EventReader {
   private var input: StreamInput
   private var parser: EventParser?
   private let limit: Int
-  /// The start of a body of another type, kept until an event shows that it is a stream after all.
-  /// Some servers answer a streaming request with a 200 and one JSON error.
-  private var opening: Data?
+  private let isLabelledAsStream: Bool
+  /// The start of the body, kept until an event shows that it is a stream. Some servers answer a
+  /// streaming request with a 200 and one JSON error, whatever they label it.
+  private var opening: Data? = Data()
 
   init(_ response: RawResponse) {
     input = StreamInput(response)
     limit = response.maxEventBytes
     parser = EventParser(maxEventBytes: limit)
     let type = response.head.headers[.contentType].flatMap(ContentType.init(parsing:))
-    if let type, type.essence != "text/event-stream" { opening = Data() }
+    isLabelledAsStream = type == nil || type?.essence == "text/event-stream"
   }
 
   mutating func close() {
     input.close()
-    parser = nil
+    (parser, opening) = (nil, nil)
   }
 
   mutating func next(isolation actor: isolated (any Actor)?) async throws(EndpointError<Never>)
@@ -46,16 +47,30 @@ struct EventReader {
           return event
         }
       } catch {
-        parser = nil
+        close()
         throw input.fail(with: error, overLimit: limit, in: "an event")
       }
-      guard let chunk = try await input.next(isolation: actor) else { break }
+      let chunk: Data?
+      do { chunk = try await input.next(isolation: actor) } catch {
+        close()
+        throw error
+      }
+      guard let chunk else { break }
       if let room = opening.map({ Self.openingLimit - $0.count }) {
         opening?.append(chunk.prefix(room))
       }
       parser?.append(chunk)
     }
-    guard let body = opening.take(), !BodyValue.isBlank(body) else { return nil }
+    guard let body = opening.take(), !BodyValue.isBlank(body),
+      !isLabelledAsStream || !Self.startsAsStream(body)
+    else { return nil }
     throw .undecodable(input.head, body, NotAnEventStream())
+  }
+
+  /// Whether the first line that is not blank is a comment or one of the standard's fields.
+  private static func startsAsStream(_ body: Data) -> Bool {
+    let text = body.starts(with: [0xEF, 0xBB, 0xBF]) ? body.dropFirst(3) : body
+    let name = text.drop { $0 <= 0x20 }.prefix { $0 != 0x3A && $0 != 0x0A && $0 != 0x0D }
+    return ["", "data", "event", "id", "retry"].contains { name.elementsEqual($0.utf8) }
   }
 }
