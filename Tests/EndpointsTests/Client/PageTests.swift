@@ -90,6 +90,38 @@ import Testing
     #expect(sent.entries == [true, false, false, false])
   }
 
+  @Test func aKeyThatLinksRepeatStaysAtHome() async throws {
+    struct Keyed: EndpointAuthenticator {
+      func authenticate(_ request: inout RawRequest) {
+        request.removeQueryItems(named: "key")
+        request.appendQueryItem(name: "key", value: "a/b")
+      }
+    }
+    let links = ["/2?key=a%2fb", "/3?key=a%2Fb", "https://other.example/4?key=a/b&n=4"]
+    let sent = Log<String>()
+    let executor = Answering { request in
+      let link = links.dropFirst(sent.add(request.target) - 1).first
+      return RawResponse(200, "[]", headers: link.map { [.link: "<\($0)>; rel=next"] } ?? [:])
+    }
+    _ = try await all(
+      EndpointClient(Forge(), executor: executor, authenticator: Keyed()).pages(List()))
+    #expect(sent.entries.dropFirst() == ["/2?key=a%2Fb", "/3?key=a%2Fb", "/4?n=4"])
+  }
+
+  @Test func aHostThatTheServiceChoosesKeepsItsCredentials() async throws {
+    let links = ["?page=2", "https://eu.forge.example/3"]
+    let sent = Log<String>()
+    let executor = Answering { request in
+      let count = sent.add("\(request.authority) \(request.headers[.authorization] ?? "")")
+      let link = links.dropFirst(count - 1).first
+      return RawResponse(200, "[]", headers: link.map { [.link: "<\($0)>; rel=next"] } ?? [:])
+    }
+    let service = Forge { $0.authority = "eu." + $0.authority }
+    _ = try await all(
+      EndpointClient(service, executor: executor, authenticator: .bearer("t")).pages(List()))
+    #expect(sent.entries == Array(repeating: "eu.forge.example Bearer t", count: 3))
+  }
+
   private func search(_ pages: [String]) -> ItemSequence<Search> {
     let served = Log<Int>()
     let executor = Answering { _ in RawResponse(200, pages[(served.add(0) - 1) % pages.count]) }

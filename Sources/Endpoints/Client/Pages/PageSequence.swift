@@ -71,16 +71,7 @@ public struct PageSequence<E: PaginatedEndpoint>: AsyncSequence, Sendable {
     {
       var call = try sequence.client.call(endpoint, options: sequence.options)
       do {
-        if let (url, source) = link {
-          let own = call.request.address
-          call.request.address = try Redirection.resolve(
-            url.absoluteString, against: source.address ?? own, as: "next page")
-          // Once another origin has had a say, its links get no credentials even if they lead home.
-          if source.route.leftOrigin || !call.request.address.hasSameOrigin(as: own) {
-            call.scope.isForeign = true
-            call.request.credentials.queryPairs = source.credentialPairs
-          }
-        }
+        if let (url, source) = link { try call.follow(url, from: source) }
         try history.visit(call.request, byURL: link != nil)
       } catch {
         throw EndpointError(error, in: E.self)
@@ -91,4 +82,28 @@ public struct PageSequence<E: PaginatedEndpoint>: AsyncSequence, Sendable {
 
   /// Starts at the first page.
   public func makeAsyncIterator() -> AsyncIterator { AsyncIterator(self) }
+}
+
+extension Call {
+  /// Points the call at a URL that the response `source` gave.
+  fileprivate mutating func follow(_ url: URL, from source: ResponseHead) throws(TransportError) {
+    let own = request.address
+    let answered = source.address ?? own
+    var next = try Redirection.resolve(url.absoluteString, against: answered, as: "next page")
+    if source.route.leftOrigin {
+      // Once another origin has had a say, its links get no credentials even if they lead home.
+      scope.isForeign = true
+    } else if next.hasSameOrigin(as: answered) {
+      // If a hook chose the host that answered, it will choose again.
+      (next.scheme, next.authority) = (own.scheme, own.authority)
+    } else {
+      scope.isForeign = !next.hasSameOrigin(as: own)
+    }
+    request.address = next
+    // A credential that the server copied into the link is still one.
+    let items = request.queryItems
+    request.credentials.queryPairs = source.credentialPairs.filter {
+      items.contains(URLQueryItem(pair: $0))
+    }
+  }
 }

@@ -45,10 +45,13 @@ extension EndpointAuthenticator where Self == FixedAuthenticator {
   public static func query(_ name: String, value: String) -> FixedAuthenticator {
     FixedAuthenticator { request in
       if value.isEmpty { return }
-      // A next-page URL may already hold the key, so the client could not tell that it was added.
       request.removeQueryItems(named: name)
       request.appendQueryItem(name: name, value: value)
-      request.credentials.queryPairs += request.address.queryPairs.suffix(1)
+      // The URL may already have held the key, so the client could not tell that it was added.
+      let noted = request.credentials.queryPairs
+      request.credentials.queryPairs += request.address.queryPairs.suffix(1).filter {
+        !noted.contains($0)
+      }
       request.credentials.arePresent = true
     }
   }
