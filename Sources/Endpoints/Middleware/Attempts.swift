@@ -49,6 +49,7 @@ final class Attempts: RequestExecutor {
     let attempt = count.add(1, ordering: .relaxed).newValue
     // Any write would copy a request that the caller still holds.
     if request.attempt != attempt { request.attempt = attempt }
+    if request.storage.options.progress != nil { Self.keepProgressRising(in: &request) }
     var route = AttemptRoute()
     route.leftOrigin = finisher.scope.isForeign
     var redirects = 0
@@ -73,6 +74,20 @@ final class Attempts: RequestExecutor {
   }
 
   // The rare paths have functions of their own, since their values would enlarge every call's frame.
+
+  /// A redirect sends the body again or drops it, and neither may turn an attempt's count back.
+  @inline(never)
+  private static func keepProgressRising(in request: inout RawRequest) {
+    let report = request.options.progress
+    let mostSent = Atomic<Int64>(0)
+    request.options.progress = { progress in
+      var progress = progress
+      let sent = mostSent.max(progress.bytesSent, ordering: .relaxed).newValue
+      progress.bytesSent = sent
+      progress.totalBytesToSend = progress.totalBytesToSend.map { max($0, sent) }
+      report?(progress)
+    }
+  }
 
   /// Makes `request` the one that the response points to. Returns false if it points to none.
   @inline(never)

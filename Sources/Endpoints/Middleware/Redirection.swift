@@ -21,8 +21,7 @@ enum Redirection {
     throws(TransportError) -> RawRequest?
   {
     guard let limit = (request.options.redirects ?? .follow).limit,
-      [301, 302, 303, 307, 308].contains(head.status.code),
-      let location = head.headers.values(for: .location).first
+      let location = head.redirectLocation
     else { return nil }
     guard count < limit else {
       throw TransportError(

@@ -93,6 +93,11 @@ public struct ResponseHead: Sendable {
   /// The name of the endpoint's type.
   public var endpointName: String? { endpointType.map { String(describing: $0) } }
 
+  /// Where the response points, if it is a redirect that a client can follow.
+  var redirectLocation: String? {
+    [301, 302, 303, 307, 308].contains(status.code) ? headers.values(for: .location).first : nil
+  }
+
   /// Notes which request this answers.
   @inline(never)
   package mutating func attribute(to request: borrowing RawRequest) {

@@ -32,6 +32,30 @@ import Testing
     #expect((second.header("Content-Type") != nil) == keepsBody)
   }
 
+  @Test(arguments: ExecutorKind.allCases, [303, 307])
+  func progressNeverTurnsBack(kind: ExecutorKind, status: Int) async throws {
+    let server = try LoopbackServer {
+      $0.path == "/x"
+        ? .text("look elsewhere", status: status, headers: ["Location": "/y"]) : .text("ok")
+    }
+    // Ahead of the relay to the caller, which may skip updates.
+    let reports = Log<TransferProgress>()
+    let listening = Intercepting { request, next in
+      var request = request
+      request.options.progress = { reports.add($0) }
+      return try await next.execute(request)
+    }
+    try await kind.client(server, middleware: [listening]).send(
+      Fetch<Data>(method: .post, body: RawBody(Data(count: 500_000))))
+    for counts in [reports.entries.map(\.bytesSent), reports.entries.map(\.bytesReceived)] {
+      #expect(counts == counts.sorted())
+    }
+    #expect(
+      reports.entries.last
+        == TransferProgress(
+          bytesSent: 500_000, totalBytesToSend: 500_000, bytesReceived: 2, totalBytesToReceive: 2))
+  }
+
   @Test(
     arguments: ExecutorKind.allCases,
     [

@@ -2,6 +2,8 @@
 package struct ProgressCounter: Sendable {
   private let report: @Sendable (TransferProgress) -> Void
   private var progress: TransferProgress
+  /// A redirect's body is not counted, or a call would seem to finish and then start again.
+  private var isRedirect = false
 
   /// Gives nil if nobody listens.
   package init?(_ report: (@Sendable (TransferProgress) -> Void)?, bytesToSend: Int64?) {
@@ -19,12 +21,14 @@ package struct ProgressCounter: Sendable {
   }
 
   package mutating func received(_ head: ResponseHead, decompresses: Bool) {
+    isRedirect = head.redirectLocation != nil
     // The length of a compressed body says nothing of the decoded bytes that are counted.
-    guard !decompresses || !head.headers.contains(.contentEncoding) else { return }
+    guard !isRedirect, !decompresses || !head.headers.contains(.contentEncoding) else { return }
     progress.totalBytesToReceive = head.headers.contentLength
   }
 
   package mutating func received(bytes count: Int) {
+    if isRedirect { return }
     progress.bytesReceived += Int64(count)
     report(progress)
   }
@@ -32,7 +36,7 @@ package struct ProgressCounter: Sendable {
   /// Reports the totals of an exchange that succeeded.
   package mutating func finish() {
     progress.totalBytesToSend = progress.totalBytesToSend ?? progress.bytesSent
-    progress.totalBytesToReceive = progress.bytesReceived
+    if !isRedirect { progress.totalBytesToReceive = progress.bytesReceived }
     report(progress)
   }
 }

@@ -1,7 +1,8 @@
-/// How far one exchange has come, in body bytes.
+/// How far one attempt has come, in body bytes.
 ///
-/// Counts never go backwards within an exchange, and a successful one ends at its totals. A retry
-/// or a redirect starts again from zero; a resumed download starts from what it already has.
+/// Counts never go backwards within an attempt, and a successful one ends at its totals. A
+/// redirect's own body is not counted. A retry starts again from zero, and a resumed download from
+/// what it already has.
 public struct TransferProgress: Hashable, Sendable {
   /// The bytes of the request's body that have been sent.
   public var bytesSent: Int64
