@@ -94,7 +94,7 @@ final class ScriptedExchange: ChunkSource, @unchecked Sendable {
     while true {
       try checkTime(mayHaveBeenSent: true)
       if reader != nil {
-        if let chunk = try await beforeDeadline({ try await self.reader?.next() }) { return chunk }
+        if let chunk = try await readStream(within: idleLeft) { return chunk }
         reader = nil
       }
       switch steps.popFirst() {
@@ -107,6 +107,21 @@ final class ScriptedExchange: ChunkSource, @unchecked Sendable {
           continue
         }
         if !data.isEmpty { return data }
+      }
+    }
+  }
+
+  /// A stream of the test's own is on no clock of the stub's, so its silence is timed in real time.
+  private func readStream(within idleLeft: Duration?) async throws -> Data? {
+    guard let idleLeft else { return try await beforeDeadline { try await self.reader?.next() } }
+    let idleEnd = ContinuousClock.now + idleLeft
+    return try await beforeDeadline {
+      do {
+        return try await withDeadline(idleEnd, mayHaveBeenSent: true) {
+          try await self.reader?.next()
+        }
+      } catch let error as TransportError where error.kind == .timedOut && idleEnd <= .now {
+        throw TransportError.idleTimedOut(after: self.limits.idleTimeout ?? idleLeft)
       }
     }
   }

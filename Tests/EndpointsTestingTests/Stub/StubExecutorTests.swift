@@ -128,6 +128,16 @@ private func transportError(_ body: () async throws -> Any) async -> TransportEr
     }
   }
 
+  @Test func aStreamThatStallsMeetsTheIdleTimeout() async throws {
+    let (silence, feed) = AsyncStream.makeStream(of: Data.self)
+    defer { feed.finish() }
+    let stub = StubExecutor(responses: [.status(200, body: .stream(silence))])
+    var request = RawRequest(url: base, options: RequestOptions(idleTimeout: .milliseconds(20)))
+    request.streamsResponse = true
+    let error = await transportError { try await stub.execute(request).body.collect(upTo: 1) }
+    #expect(error?.kind == .timedOut && error?.message.contains("idleTimeout") == true)
+  }
+
   @Test func theDeadlineEndsASlowRoute() async {
     let stub = StubExecutor()
     stub.on(GetTicket.self) { _ in
