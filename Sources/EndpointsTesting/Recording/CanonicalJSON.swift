@@ -34,7 +34,8 @@ struct CanonicalJSON: Decodable {
     } else if let string = try? value.decode(String.self) {
       text = Self.quoted(string)
     } else if let number = try? value.decode(Decimal.self) {
-      text = number.description
+      // Quoted, so that a placeholder can stand for it. No string keeps a bare `#`.
+      text = "\"#\(number)\""
     } else if let flag = try? value.decode(Bool.self) {
       text = flag.description
     } else if (try? decoder.unkeyedContainer()) != nil {

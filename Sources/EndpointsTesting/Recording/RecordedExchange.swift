@@ -48,6 +48,19 @@ extension RecordedRequest {
       if let name, headers.contains(name) { headers[name] = Redaction.placeholder }
     }
   }
+
+  /// The names of the credentials in the query. One with no value has no name, but is the secret.
+  var credentialQueryNames: [String] {
+    credentialPairs.map(URLQueryItem.init(pair:)).filter { $0.value != nil }.map(\.name)
+  }
+
+  var urlWithoutBareCredentials: String {
+    let bare = credentialPairs.filter { URLQueryItem(pair: $0).value == nil }
+    if bare.isEmpty { return url }
+    var address = Address(url)
+    address.queryPairs.removeAll(where: bare.contains)
+    return address.absoluteString
+  }
 }
 
 extension RecordedExchange {

@@ -78,8 +78,7 @@ public final class RecordingExecutor: RequestExecutor {
   public func save() async throws {
     try await DiskFile.run(on: queue) { [file, names, tape] in
       let captured = tape.exchanges
-      let pairs = captured.flatMap(\.request.credentialPairs)
-      let queryNames = Set(pairs.map { HAREntry.Field(pair: $0).name }).sorted()
+      let queryNames = Set(captured.flatMap(\.request.credentialQueryNames)).sorted()
       var redactor = Redactor(names: names, queryNames: queryNames)
       let exchanges = redactor.redact(captured)
       let own = HARLog.Extension(redactedNames: names, credentialQueryNames: queryNames)

@@ -35,8 +35,10 @@ struct Redactor: Sendable {
       exchange.request = redactNames(in: exchange.request)
       exchange.headers = redactNames(
         in: exchange.headers, adding: exchange.request.credentialHeaders)
-      exchange.body = exchange.body.map {
-        redactNames(in: $0, type: exchange.headers[.contentType])
+      let type = exchange.headers[.contentType]
+      exchange.body = exchange.body.map { body in
+        MultipartBody(body, type: type)?.rewritten { redactNames(in: $0) }
+          ?? redactNames(in: body, type: type)
       }
       return exchange
     }
@@ -45,7 +47,9 @@ struct Redactor: Sendable {
       var exchange = exchange
       exchange.request = echoes.redact(exchange.request)
       exchange.headers = echoes.redact(exchange.headers)
-      exchange.body = exchange.body.map { echoes.redact($0, type: exchange.headers[.contentType]) }
+      exchange.body = exchange.body.map {
+        echoes.redact(response: $0, type: exchange.headers[.contentType])
+      }
       exchange.failure?.message = echoes.redact(original.failure?.message ?? "")
       if let body = exchange.body, body != original.body {
         exchange.correctLength()
@@ -62,36 +66,30 @@ struct Redactor: Sendable {
   /// Also gives a multipart body a fixed boundary. Doing it twice changes nothing more.
   mutating func redactNames(in request: RecordedRequest) -> RecordedRequest {
     var request = request
-    for pair in request.credentialPairs { learn(HAREntry.Field(pair: pair).value ?? "") }
-    request.url = redactNames(in: request.url)
+    for item in request.credentialPairs.map(URLQueryItem.init(pair:)) {
+      learn(item.value ?? item.name)
+    }
+    request.url = redactNames(in: request.urlWithoutBareCredentials)
     request.headers = redactNames(in: request.headers, adding: request.credentialHeaders)
     let type = request.headers[.contentType]
     guard let body = request.body else { return request }
-    guard let type, let parsed = ContentType(parsing: type), parsed.essence.hasPrefix("multipart/"),
-      let boundary = parsed.parameters["boundary"], !boundary.isEmpty
-    else {
+    guard let multipart = MultipartBody(body, type: type) else {
       request.body = redactNames(in: body, type: type)
       return request
     }
-    let parts = ([0x0D, 0x0A] + body)
-      .split(separator: Array("\r\n--\(boundary)".utf8), omittingEmptySubsequences: false)
-    let joined = parts.map { redactNames(inPart: $0) }.joined(
-      separator: "\r\n--\(Self.boundary)".utf8)
-    request.body = Data(joined.dropFirst(2))
-    request.headers[.contentType] = type.replacing(boundary, with: Self.boundary)
+    request.body = multipart.rewritten(boundary: Self.boundary) { redactNames(in: $0) }
+    request.headers[.contentType] = type?
+      .replacing("=" + multipart.boundary, with: "=" + Self.boundary)
+      .replacing("=\"\(multipart.boundary)\"", with: "=\"\(Self.boundary)\"")
     return request
   }
 
-  private mutating func redactNames(inPart part: ArraySlice<UInt8>) -> [UInt8] {
-    guard let gap = part.firstRange(of: Array("\r\n\r\n".utf8)) else { return Array(part) }
-    let (head, content) = (part[..<gap.upperBound], part[gap.upperBound...])
-    let headers = RawHeaders(parsing: Array(head.drop { $0 <= 0x20 }))
-    let disposition = headers[.contentDisposition].flatMap { ContentType(parsing: "x/" + $0) }
-    guard let name = disposition?.parameters["name"], scanner.isListed(name) else {
-      return Array(head) + redactNames(in: Data(content), type: headers[.contentType])
+  private mutating func redactNames(in part: MultipartBody.Part) -> Data {
+    guard let name = part.name, scanner.isListed(name) else {
+      return redactNames(in: part.content, type: part.type)
     }
-    learn(String(decoding: content, as: UTF8.self))
-    return Array(head) + Redaction.placeholder.utf8
+    learn(String(decoding: part.content, as: UTF8.self))
+    return Data(Redaction.placeholder.utf8)
   }
 
   private mutating func redactNames(in headers: RawHeaders, adding added: [HeaderName])
@@ -130,15 +128,17 @@ struct Redactor: Sendable {
   }
 
   private static func looksSecret(_ header: HeaderName) -> Bool {
-    let name = header.name.lowercased()
+    let name = header.name.lowercased().filter { $0 != "-" && $0 != "_" }
     // Challenges, page tokens and rate limits are not secret, and replay needs them.
-    let harmless = [
-      "authenticate", "page", "next", "continuation", "limit", "scopes", "idempotency",
+    let harmless = ["continuation", "idempotency", "ratelimit"]
+    let harmlessEndings = [
+      "authenticate", "limit", "nextkey", "nexttoken", "pagekey", "pagetoken", "scopes",
     ]
     let secret = [
       "auth", "cookie", "credential", "password", "secret", "session", "signature", "token",
     ]
     return !harmless.contains { name.contains($0) }
+      && !harmlessEndings.contains(where: name.hasSuffix)
       && (secret.contains { name.contains($0) } || name.hasSuffix("key"))
   }
 
@@ -153,8 +153,7 @@ struct Redactor: Sendable {
   private mutating func redactNames(in text: [UInt8]) -> [UInt8] {
     var found: [ArraySlice<UInt8>] = []
     let result = scanner.redact(text) { found.append($0) }
-    // A number that is replaced elsewhere by a word would break the JSON that it stands in.
-    for value in found where !value.allSatisfy({ "0123456789.eE+-".utf8.contains($0) }) {
+    for value in found {
       let text = String(decoding: value, as: UTF8.self)
       for form in [
         text, SecretScanner.jsonString(value), PercentEncoding.decodeQueryComponent(text),

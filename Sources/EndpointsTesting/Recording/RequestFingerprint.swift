@@ -62,7 +62,7 @@ struct RequestFingerprint: Hashable, Sendable {
 
   /// A placeholder stands for whatever the live request has in that one segment or value.
   private static func matches(_ recorded: [UInt8], _ live: [UInt8]) -> Bool {
-    if recorded == live { return true }
+    if recorded == live || matchesUnderMasks(recorded, live) { return true }
     guard recorded.contains(placeholder) else { return false }
     let marks = Array("/&\"<>\n".utf8)
     func pieces(_ bytes: [UInt8]) -> [[UInt8]] {
@@ -70,6 +70,21 @@ struct RequestFingerprint: Hashable, Sendable {
     }
     return recorded.filter(marks.contains) == live.filter(marks.contains)
       && pieces(recorded).elementsEqual(pieces(live), by: matchesValue)
+  }
+
+  /// A run of masks that is long enough to have been a secret stands for any bytes of its length.
+  private static func matchesUnderMasks(_ recorded: [UInt8], _ live: [UInt8]) -> Bool {
+    guard recorded.count == live.count else { return false }
+    var place = 0
+    while place < recorded.count {
+      let run = recorded[place...].prefix { $0 == EchoFilter.mask }
+      let end = max(run.endIndex, place + 1)
+      guard run.count >= EchoFilter.minLength || recorded[place..<end] == live[place..<end] else {
+        return false
+      }
+      place = end
+    }
+    return true
   }
 
   private static func matchesValue(_ recorded: [UInt8], _ live: [UInt8]) -> Bool {

@@ -20,7 +20,8 @@ struct SecretScanner {
 
   /// Replaces what is in URLs, forms, JSON and XML, and gives each old value to `found`.
   func redact(_ text: [UInt8], found: (ArraySlice<UInt8>) -> Void) -> [UInt8] {
-    [jsonEdits, xmlEdits, pairEdits, userInfoEdits].reduce(text) { text, edits in
+    [jsonEdits, xmlEdits, Self.inURLs(pairValues), Self.inURLs(Self.passwords)].reduce(text) {
+      text, edits in
       var result: [UInt8] = []
       var position = 0
       for edit in edits(text) where !edit.range.isEmpty {
@@ -68,7 +69,7 @@ struct SecretScanner {
       case "{", "[": depth? += 1
       case "}", "]": depth? -= 1
       case "-", "0"..."9":
-        index = text[index...].prefix { "0123456789.eE+-".utf8.contains($0) }.endIndex
+        index = text[index...].prefix(while: Self.isInNumber).endIndex
         edits.append((start..<index, "0"))
       default: break
       }
@@ -108,47 +109,46 @@ struct SecretScanner {
     return edits
   }
 
-  /// `name=value` in a form, or in a URL anywhere in the text.
-  private func pairEdits(in text: [UInt8]) -> [Edit] {
-    var edits: [Edit] = []
+  private static func inURLs(_ find: @escaping ([UInt8]) -> [Range<Int>]) -> ([UInt8]) -> [Edit] {
+    { text in
+      let plain = UnescapedText(text)
+      return plain.original(find(plain.bytes)).map { ($0, Redaction.placeholder) }
+    }
+  }
+
+  /// The values of `name=value` in a form, or in a URL anywhere in the text.
+  private func pairValues(in text: [UInt8]) -> [Range<Int>] {
+    var values: [Range<Int>] = []
     var rest = text[...]
     while let equals = rest.firstIndex(of: UInt8(ascii: "=")) {
       var start = equals
       while start > rest.startIndex, Self.isInName(text[start - 1]) { start -= 1 }
-      var name = text[start..<equals]
-      let before = start > 0 ? text[start - 1] : UInt8(ascii: "&")
-      // Go's JSON writes an ampersand as an escape.
-      let followsEscape = before == UInt8(ascii: "\\") && name.starts(with: "u0026".utf8)
-      if followsEscape { name = name.dropFirst(5) }
       rest = text[(equals + 1)...]
-      guard followsEscape || "?&;#".utf8.contains(before) else { continue }
-      let decoded = PercentEncoding.decodeQueryComponent(String(decoding: name, as: UTF8.self))
-      guard isListed(decoded) || queryNames.contains(decoded.lowercased()) else { continue }
-      var end = rest.startIndex
-      while end < text.count {
-        if text[end...].starts(with: #"\/"#.utf8) {
-          end += 1
-        } else if text[end] <= 0x20 || "&#\"<>\\".utf8.contains(text[end]) {
-          break
-        }
-        end += 1
-      }
-      edits.append((rest.startIndex..<end, Redaction.placeholder))
-      rest = text[end...]
+      guard start == 0 || "?&;#".utf8.contains(text[start - 1]) else { continue }
+      let name = PercentEncoding.decodeQueryComponent(
+        String(decoding: text[start..<equals], as: UTF8.self))
+      guard isListed(name) || queryNames.contains(name.lowercased()) else { continue }
+      let value = rest.prefix { $0 > 0x20 && !"&#\"<>\\".utf8.contains($0) }
+      values.append(value.indices)
+      rest = text[value.endIndex...]
     }
-    return edits
+    return values
   }
 
-  /// The password in `scheme://user:password@host`.
-  private func userInfoEdits(in text: [UInt8]) -> [Edit] {
+  /// The passwords in `scheme://user:password@host`.
+  private static func passwords(in text: [UInt8]) -> [Range<Int>] {
     text.ranges(of: Array("://".utf8)).compactMap { mark in
       let authority = text[mark.upperBound...]
         .prefix { $0 > 0x20 && !"/?#\"<>\\".utf8.contains($0) }
       guard let at = authority.lastIndex(of: UInt8(ascii: "@")),
         let colon = authority[..<at].firstIndex(of: UInt8(ascii: ":"))
       else { return nil }
-      return (colon + 1..<at, Redaction.placeholder)
+      return colon + 1..<at
     }
+  }
+
+  static func isInNumber(_ byte: UInt8) -> Bool {
+    ASCII.isDigit(byte) || ".eE+-".utf8.contains(byte)
   }
 
   private static func isInName(_ byte: UInt8) -> Bool {

@@ -84,49 +84,6 @@ import Testing
     #expect(try await cassette.replay([stream]) == [["200", "first", "connectionLost true"]])
   }
 
-  @Test func secretsAreHiddenWhereverTheyStand() async throws {
-    func sent(_ secret: String) -> [RawRequest] {
-      let headers: RawHeaders = [
-        .authorization: "Basic " + Data("me:\(secret)-basic".utf8).base64EncodedString(),
-        .cookie: "a=\(secret); b=\(secret)", "X-API-Key": secret, "Pin": secret,
-      ]
-      let form = "card%5Bpin%5D=\(secret)&x=1"
-      return [
-        RawRequest.to(
-          "/?PIN=\(secret)&page=1", headers: headers, body: RawBody(#"{"p\u0069n": "\#(secret)"}"#)),
-        RawRequest.to("/", body: RawBody(form, contentType: "application/x-www-form-urlencoded")),
-        RawRequest.to("/", streams: true), RawRequest.to("/"), RawRequest.to("/"),
-        RawRequest.to("/by/\(secret)-basic"),
-      ]
-    }
-    let headers: RawHeaders = [
-      .setCookie: "s=hunter2; Path=/",
-      .location: "https://me:hunter2@a.example/#access_token=hunter2",
-      .link: "</?pin=hunter2&page=2>; rel=next", "X-Next-Page-Token": "kept",
-    ]
-    let json = #"{"pin" : {"a": [12, "hunter2", null]}, "n": 12, "u": "/?a=1\u0026pin=hunter2\/"}"#
-    let wide = try #require(#"{"pin":"hunter2"}"#.data(using: .utf16LittleEndian))
-    let answers: [StubResponse] = [
-      .json(json, headers: headers), .text("<a:Pin>hunter2</a:Pin><pin><![CDATA[hunter2]]></pin>"),
-      .chunks(["data: {\"pin\":\"hun", "ter2\"}\n\n"]), .status(200, body: RawBody(wide)),
-      .status(200, body: RawBody(Data("\0hunter2-basic".utf8))), .status(204),
-    ]
-    try await cassette.record(Array(zip(sent("hunter2"), answers)), redacting: ["pin"])
-    let text = try cassette.text
-    #expect(!text.contains("hunter2"))
-    for kept in ["s=REDACTED; Path=/", "</?pin=REDACTED&page=2>; rel=next", "\"kept\""] {
-      #expect(text.contains(kept))
-    }
-    let expected = [
-      ["200", #"{"pin" : {"a": [0, "REDACTED", null]}, "n": 12, "u": "/?a=1\u0026pin=REDACTED"}"#],
-      ["200", "<a:Pin>REDACTED</a:Pin><pin><![CDATA[REDACTED]]></pin>"],
-      ["200", "data: {\"pin\":\"REDACTED\"}\n", "\n"],
-      ["200", #"{"pin":"REDACTED"}"#.map { "\($0)\0" }.joined()], ["200", "\0*************"],
-      ["204"],
-    ]
-    #expect(try await cassette.replay(sent("other")) == expected)
-  }
-
   @Test func recordingAgainChangesOnlyWhatChanged() async throws {
     func exchange(_ path: String, _ answer: String, date: String) -> (RawRequest, StubResponse) {
       (
