@@ -104,4 +104,10 @@ public protocol Endpoint: Sendable {
   var _queryItemsMustBeURLQueryItemArray: [URLQueryItem] { get }
   var _headersMustBeRequestHeaderArray: [RequestHeader] { get }
   func _bodyMustBeEncodableOrRawBody() throws -> RawBody?
+
+  // A requirement, so that the compiler specializes its default for each endpoint. Generic code would
+  // copy the endpoint for each of the three roots.
+  func _lendRoots(
+    to body: (_ path: UnsafeRawPointer, _ parameters: UnsafeRawPointer, _ headers: UnsafeRawPointer)
+      throws -> Void) throws
 }

@@ -12,20 +12,34 @@ extension Endpoint {
   public func accepts(_ head: ResponseHead) throws -> Bool {
     try head.serviceRule?.accepts(head) ?? head.status.isSuccess
   }
+
+  @inlinable
+  public func _lendRoots(
+    to body: (UnsafeRawPointer, UnsafeRawPointer, UnsafeRawPointer) throws -> Void
+  ) throws {
+    try withUnsafePointer(to: pathComponents) { path in
+      try withUnsafePointer(to: parameters) { parameters in
+        try withUnsafePointer(to: headerValues) { try body(path, parameters, $0) }
+      }
+    }
+  }
 }
 
 extension Endpoint where PathComponents == Self {
   /// The endpoint itself.
+  @inlinable
   public var pathComponents: PathComponents { self }
 }
 
 extension Endpoint where Parameters == Self {
   /// The endpoint itself.
+  @inlinable
   public var parameters: Parameters { self }
 }
 
 extension Endpoint where HeaderValues == Self {
   /// The endpoint itself.
+  @inlinable
   public var headerValues: HeaderValues { self }
 }
 

@@ -26,11 +26,19 @@ extension RequestPlan {
   ) throws -> RawRequest {
     var address = base.address
     var form: [(name: String, value: String)] = []
-    address.target = try TargetWriter.target { try write(endpoint, at: base, to: &$0, form: &form) }
-    let body = try body(for: endpoint, form: form)
-
     var headers = RawHeaders()
-    headers.fields = try headerFields(for: endpoint, serviceHeaders: serviceHeaders)
+    let items = endpoint._queryItemsMustBeURLQueryItemArray
+    let lateHeaders = endpoint._headersMustBeRequestHeaderArray
+    try endpoint._lendRoots { path, parameters, headerValues in
+      address.target = try TargetWriter.target { writer in
+        try writePath(for: LentRoot(path), at: base, to: &writer)
+        try writeParameters(for: LentRoot(parameters), to: &writer, form: &form)
+        if !items.isEmpty { writer.append(items) }
+      }
+      headers.fields = try headerFields(
+        for: LentRoot(headerValues), serviceHeaders: serviceHeaders, lateHeaders: lateHeaders)
+    }
+    let body = try body(for: endpoint, form: form)
     if !isDownload, isDecoded || streamContentType != nil, !headers.contains(.accept) {
       headers.append(
         .accept, value: streamContentType ?? Self.acceptedContentType(of: Subject.self))
@@ -51,34 +59,30 @@ extension RequestPlan {
     Subject.responseDecoder.acceptedContentType
   }
 
-  private func write(
-    _ endpoint: some Endpoint, at base: BaseAddress, to writer: inout TargetWriter,
-    form: inout [(name: String, value: String)]
-  ) throws {
+  private func writePath(for values: LentRoot, at base: BaseAddress, to writer: inout TargetWriter)
+    throws
+  {
     writer.append(base.path)
-    try LentRoot.lend(endpoint.pathComponents) { pathValues in
-      try explaining("the path") { try path.appendPath(for: pathValues, to: &writer) }
-      if !base.query.isEmpty {
-        writer.startQueryItem()
-        writer.append(base.query)
-      }
-      try explaining("the query") { try path.appendQuery(for: pathValues, to: &writer) }
+    try explaining("the path") { try path.appendPath(for: values, to: &writer) }
+    if !base.query.isEmpty {
+      writer.startQueryItem()
+      writer.append(base.query)
     }
-    if !parameters.isEmpty {
-      try LentRoot.lend(endpoint.parameters) { values in
-        for parameter in parameters {
-          try explaining("the parameter \(parameter.name)") {
-            if parameter.isForm {
-              try parameter.emit(values) { form.append(($0, $1)) }
-            } else {
-              try parameter.appendQueryItems(for: values, to: &writer)
-            }
-          }
+    try explaining("the query") { try path.appendQuery(for: values, to: &writer) }
+  }
+
+  private func writeParameters(
+    for values: LentRoot, to writer: inout TargetWriter, form: inout [(name: String, value: String)]
+  ) throws {
+    for parameter in parameters {
+      try explaining("the parameter \(parameter.name)") {
+        if parameter.isForm {
+          try parameter.emit(values) { form.append(($0, $1)) }
+        } else {
+          try parameter.appendQueryItems(for: values, to: &writer)
         }
       }
     }
-    let items = endpoint._queryItemsMustBeURLQueryItemArray
-    if !items.isEmpty { writer.append(items) }
   }
 
   private func body(for endpoint: some Endpoint, form: [(name: String, value: String)]) throws
@@ -96,19 +100,14 @@ extension RequestPlan {
   }
 
   /// The service's, then the definition's, then the run-time list. Each replaces those before it.
-  private func headerFields(for endpoint: some Endpoint, serviceHeaders: [RequestHeader]) throws
-    -> [RawHeaders.Element]
-  {
-    let lateHeaders = endpoint._headersMustBeRequestHeaderArray
+  private func headerFields(
+    for values: LentRoot, serviceHeaders: [RequestHeader], lateHeaders: [RequestHeader]
+  ) throws -> [RawHeaders.Element] {
     var fields: [RawHeaders.Element] = []
     fields.reserveCapacity(serviceHeaders.count + headers.count + lateHeaders.count + 4)
-    if !headers.isEmpty {
-      try LentRoot.lend(endpoint.headerValues) { values in
-        for header in headers where !lateHeaders.contains(where: { $0.name == header.name }) {
-          let value = try explaining("the header \(header.name)") { try header.value(in: values) }
-          if let value { fields.append((header.name, value)) }
-        }
-      }
+    for header in headers where !lateHeaders.contains(where: { $0.name == header.name }) {
+      let value = try explaining("the header \(header.name)") { try header.value(in: values) }
+      if let value { fields.append((header.name, value)) }
     }
     for header in lateHeaders { fields.append((header.name, header.value)) }
     var inherited = 0

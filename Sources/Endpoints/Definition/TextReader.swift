@@ -3,12 +3,9 @@
 /// Erasing it keeps request building free of generic code, whose metadata look-ups would cost more
 /// than the work. The generic types above guarantee that it is read as the type that was lent.
 struct LentRoot {
-  fileprivate let address: UnsafeRawPointer
+  private let address: UnsafeRawPointer
 
-  @inline(__always)
-  static func lend<Root>(_ root: Root, to body: (LentRoot) throws -> Void) rethrows {
-    try withUnsafePointer(to: root) { try body(LentRoot(address: UnsafeRawPointer($0))) }
-  }
+  init(_ address: UnsafeRawPointer) { self.address = address }
 
   @inline(__always)
   fileprivate func stored<Value>(_ type: Value.Type, at offset: Int) -> Value {

@@ -1,11 +1,15 @@
 /// The character classes of HTTP and URLs, over bytes.
+@usableFromInline
 package enum ASCII {
+  @inlinable
   package static func lowercased(_ byte: UInt8) -> UInt8 {
     byte &- 0x41 < 26 ? byte | 0x20 : byte
   }
 
+  @inlinable
   package static func isDigit(_ byte: UInt8) -> Bool { byte &- 0x30 < 10 }
 
+  @inlinable
   package static func isBlank(_ byte: UInt8) -> Bool { byte == 0x20 || byte == 0x09 }
 
   package static func hexValue(_ byte: UInt8) -> UInt8? {

@@ -12,7 +12,7 @@
     private let settings: CurlSettings
     private let poller: SocketPoller
     private let blocks = BlockPool()
-    private var idleHandles: [EasyHandle] = []
+    @exclusivity(unchecked) private var idleHandles: [EasyHandle] = []
     @exclusivity(unchecked) private var eventCount = 0
     @exclusivity(unchecked) private var lastBodyWasLarge = false
 

@@ -39,8 +39,9 @@ extension RawRequest {
 
 extension RequestOptions {
   package static var defaultTotalTimeout: Duration { .seconds(120) }
+  static var defaultEventBytes: Int { 16 << 20 }
 
   package var responseByteLimit: Int { max(maxResponseBytes ?? 64 << 20, 0) }
   package var errorByteLimit: Int { max(maxErrorBytes ?? min(1 << 20, responseByteLimit), 0) }
-  package var eventByteLimit: Int { max(maxEventBytes ?? 16 << 20, 0) }
+  package var eventByteLimit: Int { max(maxEventBytes ?? Self.defaultEventBytes, 0) }
 }

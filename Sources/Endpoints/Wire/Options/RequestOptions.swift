@@ -45,6 +45,9 @@ public struct RequestOptions: Sendable {
   /// used directly calls it on its own thread, where it must not block.
   public var progress: (@Sendable (TransferProgress) -> Void)?
 
+  /// Creates options that say nothing.
+  public init() {}
+
   /// Creates options.
   public init(
     connectTimeout: TimeLimit? = nil, idleTimeout: TimeLimit? = nil, totalTimeout: TimeLimit? = nil,
