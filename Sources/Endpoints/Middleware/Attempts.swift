@@ -102,7 +102,9 @@ final class Attempts: RequestExecutor {
     else { return false }
     if head.status <= 303 { route.wasActedOn = true }
     if next.address.hasSameOrigin(as: sent.address) {
-      Redirection.restoreQueryCredentials(&next)
+      // If the hook chose the host that answered, it will choose again.
+      (next.address.scheme, next.address.authority) = (request.scheme, request.authority)
+      Redirection.restoreQueryCredentials(&next, from: request)
     } else {
       if next.body != nil { next.body = plainBody }
       Redirection.strip(&next)

@@ -81,11 +81,14 @@ enum Redirection {
     request.credentials = RawRequest.Credentials()
   }
 
-  /// Puts back the query credentials that a same-origin redirect's URL left out.
-  static func restoreQueryCredentials(_ request: inout RawRequest) {
-    let present = request.address.queryPairs.map { URLQueryItem(pair: $0).name }
-    let missing = request.credentials.queryPairs.filter {
-      !present.contains(URLQueryItem(pair: $0).name)
+  /// Puts back the query credentials of `redirected` that a same-origin redirect's URL left out.
+  static func restoreQueryCredentials(_ request: inout RawRequest, from redirected: RawRequest) {
+    let present = request.queryItems.map(\.name)
+    // The list may also hold one from a page's link, which the authenticator has since replaced.
+    let credentials = request.credentials.queryPairs.map(URLQueryItem.init(pair:))
+    let missing = redirected.address.queryPairs.filter {
+      let item = URLQueryItem(pair: $0)
+      return credentials.contains(item) && !present.contains(item.name)
     }
     if !missing.isEmpty { request.address.queryPairs += missing }
   }

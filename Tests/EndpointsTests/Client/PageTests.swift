@@ -108,6 +108,25 @@ import Testing
     #expect(sent.entries.dropFirst() == ["/2?key=a%2Fb", "/3?key=a%2Fb", "/4?n=4"])
   }
 
+  @Test func aRedirectDoesNotBringBackAKeyThatWasReplaced() async throws {
+    struct Rotating: EndpointAuthenticator {
+      let uses = Log<Void>()
+      func authenticate(_ request: inout RawRequest) {
+        request.removeQueryItems(named: "key")
+        request.appendQueryItem(name: "key", value: uses.add(()) == 1 ? "old" : "new")
+      }
+    }
+    let answers = [
+      RawResponse(200, "[]", headers: [.link: "</2?key=old>; rel=next"]),
+      RawResponse(302, headers: [.location: "/moved"]), RawResponse(200, "[]"),
+    ]
+    let sent = Log<String>()
+    let executor = Answering { answers[sent.add($0.target) - 1] }
+    _ = try await all(
+      EndpointClient(Forge(), executor: executor, authenticator: Rotating()).pages(List()))
+    #expect(sent.entries.dropFirst() == ["/2?key=new", "/moved?key=new"])
+  }
+
   @Test func aHostThatTheServiceChoosesKeepsItsCredentials() async throws {
     let links = ["?page=2", "https://eu.forge.example/3"]
     let sent = Log<String>()

@@ -214,4 +214,18 @@ import Testing
       #expect(error.transportError?.mayHaveBeenSent == true)
     }
   }
+
+  @Test func aHostThatTheServiceChoosesIsChosenOnce() async throws {
+    let locations = ["/2", "https://eu.forge.example/3"]
+    let sent = Log<String>()
+    let executor = Answering { request in
+      let count = sent.add("\(request.authority) \(request.headers[.authorization] ?? "")")
+      return count > 2
+        ? RawResponse() : RawResponse(302, headers: [.location: locations[count - 1]])
+    }
+    let service = Forge { $0.authority = "eu." + $0.authority }
+    _ = try await EndpointClient(service, executor: executor, authenticator: .bearer("t"))
+      .send(Fetch<Data>())
+    #expect(sent.entries == Array(repeating: "eu.forge.example Bearer t", count: 3))
+  }
 }
