@@ -22,7 +22,7 @@ public struct Definition<Subject: Endpoint>: Sendable {
   ) {
     plan = RequestPlan(
       method: method, path: path.plan, parameters: parameters.map { $0.plan },
-      headers: headers.map { HeaderPlan(name: $0.key, reader: $0.value.reader) },
+      headers: headers.map { HeaderPlan(name: $0.key, field: $0.value) },
       authentication: authentication, options: options, response: Subject.Response.self)
   }
 }

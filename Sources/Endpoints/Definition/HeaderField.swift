@@ -1,19 +1,32 @@
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
 /// Where a header's value comes from.
 ///
 /// Nil and an empty array leave the header out, and an array's elements are joined by `", "`. A
 /// `Date` is an HTTP date in the standard headers that take one, and otherwise RFC 3339.
 public struct HeaderField<Root>: Sendable {
   let reader: TextReader
+  let isDate: Bool
+
+  private init(reader: TextReader, type: Any.Type) {
+    self.reader = reader
+    isDate = type == Date.self || type == Date?.self
+  }
 
   /// A value from a property.
-  public static func field(path: any KeyPath<Root, some ParameterValues> & Sendable) -> HeaderField
+  public static func field<Value: ParameterValues>(path: any KeyPath<Root, Value> & Sendable)
+    -> HeaderField
   {
-    HeaderField(reader: TextReader(path: path))
+    HeaderField(reader: TextReader(path: path), type: Value.self)
   }
 
   /// A fixed value.
   public static func fieldValue(value: some ParameterValues) -> HeaderField {
-    HeaderField(reader: TextReader(value: value))
+    HeaderField(reader: TextReader(value: value), type: type(of: value))
   }
 }
 
@@ -23,12 +36,14 @@ final class HeaderPlan: Sendable {
   private let reader: TextReader
   private let takesHTTPDate: Bool
 
-  init(name: HeaderName, reader: TextReader) {
+  init<Root>(name: HeaderName, field: HeaderField<Root>) {
     self.name = name
-    self.reader = reader
-    takesHTTPDate = [
-      .ifModifiedSince, "If-Unmodified-Since", .ifRange, .lastModified, "Date", "Expires",
-    ].contains(name)
+    reader = field.reader
+    takesHTTPDate =
+      field.isDate
+      && [
+        .ifModifiedSince, "If-Unmodified-Since", .ifRange, .lastModified, "Date", "Expires",
+      ].contains(name)
   }
 
   func value(in root: LentRoot) throws -> String? {
@@ -36,8 +51,7 @@ final class HeaderPlan: Sendable {
     try reader.forEachText(in: root) { text in
       if joined == nil { joined = text } else { joined?.append(", " + text) }
     }
-    guard takesHTTPDate, let text = joined, text.utf8.last == UInt8(ascii: "Z"),
-      let date = RFC3339.date(from: text)
+    guard takesHTTPDate, let text = joined, let date = RFC3339.date(from: text)
     else { return joined }
     return HTTPDate.string(from: date)
   }

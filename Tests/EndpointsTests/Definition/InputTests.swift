@@ -123,6 +123,23 @@ extension HeaderName {
     #expect(first.target.contains("&first="))
   }
 
+  @Test func onlyADateBecomesAnHTTPDate() async throws {
+    struct Dated: Endpoint {
+      typealias Service = Forge
+      typealias Response = Void
+      static let definition = Definition<Self>(
+        path: "x",
+        headers: [
+          "Date": .field(path: \.text),
+          "Expires": .fieldValue(value: Date(timeIntervalSince1970: 784_111_777)),
+        ])
+      let text = "1994-11-06T08:49:37Z"
+    }
+    #expect(
+      try await client.rawRequest(for: Dated()).headers
+        == ["Date": "1994-11-06T08:49:37Z", "Expires": "Sun, 06 Nov 1994 08:49:37 GMT"])
+  }
+
   @Test func laterHeadersReplaceEarlierOnes() async throws {
     let service = Forge(headers: [header("A", "1"), header("A", "2"), header(.trace, "service")])
     let late = [header("accept", "late"), header("B", "1"), header("B", "2")]
