@@ -45,6 +45,22 @@ import Testing
     #expect(["Accept", "Accept-Encoding"].map(server.requests[0].header) == ["*/*", "identity"])
   }
 
+  @Test(arguments: ExecutorKind.allCases)
+  func progressKeepsTheCountOfAStreamedRequest(kind: ExecutorKind) async throws {
+    let server = try LoopbackServer(always: .text("new"))
+    let progress = Log<TransferProgress>()
+    try await kind.client(server).download(
+      Fetch<Data>(method: .post, body: .pieces("ab", "cd")), to: file,
+      options: RequestOptions { progress.add($0) })
+    for counts in [progress.entries.map(\.bytesSent), progress.entries.map(\.bytesReceived)] {
+      #expect(counts == counts.sorted())
+    }
+    #expect(
+      progress.entries.last
+        == TransferProgress(
+          bytesSent: 4, totalBytesToSend: 4, bytesReceived: 3, totalBytesToReceive: 3))
+  }
+
   @Test(arguments: ExecutorKind.allCases, [false, true])
   func anyFailureLeavesTheDestinationUntouched(kind: ExecutorKind, resume: Bool) async throws {
     let server = try LoopbackServer { request in

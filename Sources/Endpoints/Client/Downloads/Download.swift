@@ -28,7 +28,11 @@ extension EndpointClient {
         InvalidRequestError("a HEAD request has no body to download."), in: E.self)
     }
     let relay = call.request.options.progress.take().map(ProgressRelay.init)
-    let outcome = await Download(call: call, report: relay?.post).run(to: file, resume: resume)
+    let progress = relay.map { DownloadProgress($0.post) }
+    if let progress, call.request.body != nil {
+      call.request.options.progress = { progress.noteSent($0.bytesSent, of: $0.totalBytesToSend) }
+    }
+    let outcome = await Download(call: call, progress: progress).run(to: file, resume: resume)
     await relay?.finish()
     return try outcome.get()
   }
@@ -39,7 +43,7 @@ private struct Download<E: Endpoint> {
   typealias Failure = EndpointError<E.ErrorResponse>
 
   let call: Call<E>
-  let report: (@Sendable (TransferProgress) -> Void)?
+  let progress: DownloadProgress?
 
   @concurrent
   func run(to destination: URL, resume: Bool) async -> Result<ResponseHead, Failure> {
@@ -75,10 +79,6 @@ private struct Download<E: Endpoint> {
 
   /// Gets a response that is accepted, and that either continues `point` or is the whole resource.
   private func fetch(continuing point: ResumePoint?) async throws(Failure) -> RawResponse {
-    var call = call
-    if let report, call.request.body != nil {
-      call.request.options.progress = { if $0.bytesReceived == 0 { report($0) } }
-    }
     if let point {
       var ranged = call
       ranged.request.headers[.range] = "bytes=\(point.offset)-"
@@ -107,9 +107,6 @@ private struct Download<E: Endpoint> {
     let range = head.isPartial && !request.headers.contains(.range) ? ContentRange(head) : nil
     let isDecoded = request.options.decompression == true && head.headers.contains(.contentEncoding)
     let total = range?.total ?? (isDecoded ? nil : head.headers.contentLength)
-    let sent = request.body?.length
-    var progress = TransferProgress(
-      bytesSent: sent ?? 0, totalBytesToSend: sent, totalBytesToReceive: total)
     do {
       if range?.first ?? 0 == 0 { try await partial.restart(for: head, total: total) }
       for try await chunk in response.body {
@@ -118,8 +115,7 @@ private struct Download<E: Endpoint> {
           throw TransportError(.invalidResponse, "the server sent more than its Content-Range.")
         }
         try await partial.append(chunk)
-        progress.bytesReceived = partial.size
-        report?(progress)
+        progress?.noteReceived(partial.size, of: total)
       }
       if let end = range?.total, partial.size < end {
         throw TransportError(.connectionLost, "the server sent less than its Content-Range.")
@@ -132,8 +128,6 @@ private struct Download<E: Endpoint> {
     } catch {
       throw Failure(error, in: E.self)
     }
-    progress.bytesReceived = partial.size
-    progress.totalBytesToReceive = partial.size
-    report?(progress)
+    progress?.noteReceived(partial.size, of: partial.size)
   }
 }
