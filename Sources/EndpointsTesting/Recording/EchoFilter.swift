@@ -55,8 +55,7 @@ struct EchoFilter {
       BodyText.rewrite(body, type: type) { replace(inText: $0, number: number) }
         ?? Data(overwrite(Array(body)))
     }
-    return MultipartBody(body, type: type)?
-      .rewritten(framing: { whole($0, type: "text/plain") }, { whole($0.content, type: $0.type) })
+    return MultipartBody(body, type: type)?.rewritten { whole($0.content, type: $0.type) }
       ?? whole(body, type: type)
   }
 

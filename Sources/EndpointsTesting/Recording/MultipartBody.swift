@@ -30,10 +30,8 @@ struct MultipartBody {
       .split(separator: Array("\r\n--\(boundary)".utf8), omittingEmptySubsequences: false)
   }
 
-  /// The body with each part's content as `edit` gives it, and all else as `editFraming` does.
-  func rewritten(
-    boundary: String? = nil, framing editFraming: (Data) -> Data = { $0 }, _ edit: (Part) -> Data
-  ) -> Data {
+  /// The body as `edit` gives it. A part's headers go through `edit` too, as a part with no name.
+  func rewritten(boundary: String? = nil, _ edit: (Part) -> Data) -> Data {
     let edited = pieces.map { piece in
       guard let gap = piece.firstRange(of: Array("\r\n\r\n".utf8)) else {
         return edit(Part(name: nil, type: nil, content: Data(piece)))
@@ -44,7 +42,7 @@ struct MultipartBody {
       let part = Part(
         name: disposition?.parameters["name"], type: headers[.contentType],
         content: Data(piece[gap.upperBound...]))
-      return editFraming(Data(head)) + edit(part)
+      return edit(Part(name: nil, type: "text/plain", content: Data(head))) + edit(part)
     }
     return Data(edited.joined(separator: "\r\n--\(boundary ?? self.boundary)".utf8).dropFirst(2))
   }

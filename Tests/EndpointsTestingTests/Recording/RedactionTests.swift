@@ -147,4 +147,19 @@ import Testing
       try await cassette.replay([RawRequest.to("/")])
         == [["200", String(decoding: expected, as: UTF8.self)]])
   }
+
+  @Test func thePartsOwnHeadersAreRedacted() async throws {
+    func body(_ token: String) -> RawBody {
+      RawBody(
+        "--b\r\nContent-Location: /f?access_token=\(token)\r\n\r\nx\r\n--b--\r\n",
+        contentType: "multipart/mixed; boundary=b")
+    }
+    try await cassette.record([
+      (RawRequest.to("/", body: body("sent")), .status(200, body: body("back")))
+    ])
+    let expected = try #require(body("REDACTED").data)
+    #expect(
+      try await cassette.replay([RawRequest.to("/", body: body("other"))])
+        == [["200", String(decoding: expected, as: UTF8.self)]])
+  }
 }
