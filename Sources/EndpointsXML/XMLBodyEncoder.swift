@@ -50,7 +50,8 @@ public struct XMLBodyEncoder: BodyEncoding, Sendable {
   public func encode(_ value: some Encodable) throws -> Data {
     let draft = XMLDraft()
     try XMLValueEncoder(draft: draft, options: self, codingPath: []).encode(value)
-    let typeName = String(describing: type(of: value)).prefix { $0 != "<" }
+    let names = String(describing: type(of: value)).split(separator: "<")
+    let typeName = names.first { $0 != "Optional" }?.prefix { $0 != ">" } ?? ""
     return try XMLWriter.document(draft, named: rootName ?? String(typeName), options: self)
   }
 

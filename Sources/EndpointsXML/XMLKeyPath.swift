@@ -4,6 +4,8 @@ struct XMLKeyPath {
     case element(XMLName)
     case attribute(XMLName)
     case text
+
+    var isElement: Bool { if case .element = self { true } else { false } }
   }
 
   /// The elements to pass through: `Buckets` in `Buckets/Bucket`.

@@ -206,6 +206,36 @@ struct XMLDecodingTests {
     check(shelf.ids, [1, 2])
   }
 
+  @Test(arguments: 0...2) func eachWrapperGivesOneItem(count: Int) throws {
+    struct Credits: Decodable {
+      enum CodingKeys: String, CodingKey {
+        case names = "author/@name"
+        case texts = "author/#text"
+      }
+      let names, texts: [String]
+    }
+    let authors = String(repeating: "<author name='a b'>c d</author>", count: count)
+    let credits: Credits = try read("<r>\(authors)</r>")
+    check(credits.names, Array(repeating: "a b", count: count))
+    check(credits.texts, Array(repeating: "c d", count: count))
+  }
+
+  @Test func readsManyPrefixesOfOneName() throws {
+    struct Keys: Decodable {
+      enum CodingKeys: CodingKey { case v }
+      let all: [CodingKeys]
+      init(from decoder: any Decoder) throws {
+        all = try decoder.container(keyedBy: CodingKeys.self).allKeys
+      }
+    }
+    let children = (0..<20_000).map { "<p\($0):v xmlns:p\($0)='u'>\($0)</p\($0):v>" }
+    let xml = "<r>\(children.joined())</r>"
+    let values: [String: Int] = try read(xml)
+    check(values.count, 20_000)
+    check(values["p19999:v"], 19_999)
+    check(try read(xml, as: Keys.self).all, [.v])
+  }
+
   @Test func tellsNamespacesApart() throws {
     struct Item: Decodable, Equatable {
       enum CodingKeys: String, CodingKey {

@@ -116,22 +116,43 @@ struct XMLEncodingTests {
     struct Shelf: Codable, Equatable {
       enum CodingKeys: String, CodingKey {
         case books = "books/d:book"
-        case sizes = "books/@sizes"
+        case size = "books/@size"
       }
       var books: [String]
-      var sizes: [Int]
+      var size: Int
     }
     let encoder = XMLBodyEncoder(namespaces: ["d": "urn:d"])
-    let shelf = Shelf(books: ["a", "b"], sizes: [1, 2])
+    let shelf = Shelf(books: ["a", "b"], size: 2)
     let xml = try write(shelf, with: encoder)
     check(
       xml,
-      #"<Shelf xmlns:d="urn:d"><books sizes="1 2"><d:book>a</d:book><d:book>b</d:book></books></Shelf>"#
+      #"<Shelf xmlns:d="urn:d"><books size="2"><d:book>a</d:book><d:book>b</d:book></books></Shelf>"#
     )
     check(try read(xml), shelf)
     check(try write(Keyed(key: "a/b", value: [Int]())), "<r><a></a></r>")
     check(try write(Keyed(key: "@a", value: Int?.none)), "<r/>")
     check(failure { try write(shelf) }, has: "The prefix of d:book is not declared")
+  }
+
+  @Test func anElementAndKeysThroughItAreWrittenAsOne() throws {
+    struct Owned<Owner: Codable & Equatable>: Codable, Equatable {
+      enum CodingKeys: String, CodingKey {
+        case owner = "Owner"
+        case id = "Owner/@id"
+      }
+      var owner: Owner
+      var id = 7
+    }
+    try roundTrip(Owned(owner: "me"), #"<v><Owner id="7">me</Owner></v>"#)
+    try roundTrip(Owned(owner: Box(v: 1)), #"<v><Owner id="7"><v>1</v></Owner></v>"#)
+    check(failure { try write(Owned(owner: ["a", "b"])) }, has: "Declare a type for Owner")
+    check(failure { try write(Keyed(key: "a/@b", value: [1, 2])) }, has: "Declare a type for a")
+    check(try write(Keyed(key: "@b", value: [1, 2])), #"<r b="1 2"/>"#)
+  }
+
+  @Test func anOptionalRootIsNamedAfterWhatItHolds() throws {
+    check(try write(Optional(Box(v: 1)), with: XMLBodyEncoder()), "<Box><v>1</v></Box>")
+    check(try write(Optional(Optional(1)), with: XMLBodyEncoder()), "<Int>1</Int>")
   }
 
   @Test func refusesWhatXMLCannotHold() {

@@ -15,8 +15,9 @@ final class ParsedElement {
   /// The number of levels, this one included.
   var height = 1
 
-  /// Keeps a dictionary with many keys from taking quadratic time.
-  private lazy var childrenByName = Dictionary(grouping: children, by: \.name.local)
+  // These keep a dictionary with many keys from taking quadratic time.
+  private lazy var childrenByName = Dictionary(grouping: children, by: \.name)
+  private lazy var childrenByLocalName = Dictionary(grouping: children, by: \.name.local)
 
   init(name: XMLName, namespace: String?, attributes: [Attribute]) {
     self.name = name
@@ -36,7 +37,10 @@ final class ParsedElement {
   /// The children that a key names. A key with no prefix prefers children with none, so that
   /// `link` does not also pick up `atom:link`.
   func children(named key: XMLName, given namespaces: [String: String]) -> [ParsedElement] {
-    let candidates = children.count > 16 ? childrenByName[key.local] ?? [] : children
+    let isLiteral = key.prefix.map { namespaces[$0] == nil } ?? false
+    let candidates =
+      children.count <= 16
+      ? children : (isLiteral ? childrenByName[key] : childrenByLocalName[key.local]) ?? []
     let matches = candidates.filter { key.matches($0.name, in: $0.namespace, given: namespaces) }
     guard key.prefix == nil, let plain = matches.first(where: { $0.name.prefix == nil })
     else { return matches }

@@ -8,11 +8,18 @@ struct XMLKeyedDecoder<Key: CodingKey>: KeyedDecodingContainerProtocol {
   var allKeys: [Key] {
     let attributes = element.attributes.map(\.name).filter { $0.declaredPrefix == nil }
     var seen: Set<XMLName> = []
+    // Names that differ only in their prefix lead to one key, which is looked up and listed once.
+    var isPresent: [String: Bool] = [:]
     return (element.children.map(\.name) + attributes).compactMap { name in
       guard seen.insert(name).inserted else { return nil }
       if decoder.keysAreData { return Key(stringValue: name.description) }
-      let guesses = [name.description] + XMLKeyStrategy.guesses(for: name.local)
-      return guesses.compactMap { Key(stringValue: $0) }.first(where: contains)
+      for guess in [name.description] + XMLKeyStrategy.guesses(for: name.local) {
+        if isPresent[guess] == true { return nil }
+        guard isPresent[guess] == nil, let key = Key(stringValue: guess) else { continue }
+        isPresent[guess] = contains(key)
+        if isPresent[guess] == true { return key }
+      }
+      return nil
     }
   }
 
@@ -76,7 +83,7 @@ struct XMLKeyedDecoder<Key: CodingKey>: KeyedDecodingContainerProtocol {
     let parents = path.wrappers.reduce([element]) { parents, name in
       parents.flatMap { $0.children(named: name, given: namespaces) }
     }
-    var texts: [String]
+    let texts: [String]
     switch path.target {
     case .element(let name):
       let matches = parents.flatMap { $0.children(named: name, given: namespaces) }
@@ -87,8 +94,9 @@ struct XMLKeyedDecoder<Key: CodingKey>: KeyedDecodingContainerProtocol {
     case .text:
       texts = parents.map(\.text)
     }
-    if texts.count <= 1 { return texts.popLast().map { .text($0) } ?? .missing(key) }
-    // Repeated wrappers each gave a value, and those make a list like repeated elements.
+    guard let first = texts.first else { return .missing(key) }
+    if path.wrappers.isEmpty { return .text(first) }
+    // Each wrapper gave a value, and those make a list like repeated elements, even a list of one.
     return .matches(
       texts.map { text in
         let item = ParsedElement(name: element.name, namespace: nil, attributes: [])

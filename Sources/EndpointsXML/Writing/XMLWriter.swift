@@ -80,22 +80,35 @@ struct XMLWriter {
     -> Layout
   {
     var layout = start
+    let wrapperNames = Set(draft.fields.compactMap(\.path.wrappers.first))
     var wrappers: [XMLName: XMLDraft] = [:]
+    func wrapper(_ name: XMLName) -> XMLDraft {
+      if let wrapper = wrappers[name] { return wrapper }
+      let wrapper = XMLDraft()
+      wrappers[name] = wrapper
+      layout.content.append((name, wrapper, path))
+      return wrapper
+    }
     // A list that no key names, at the root or inside another list.
     if draft.items?.isEmpty == false { layout.content.append((XMLName("item"), draft, path)) }
     for field in draft.fields {
       var rest = field.path
       if !rest.wrappers.isEmpty {
         let name = rest.wrappers.removeFirst()
-        let wrapper = wrappers[name] ?? XMLDraft()
-        if wrappers.updateValue(wrapper, forKey: name) == nil {
-          layout.content.append((name, wrapper, path))
+        if field.value.items != nil, !rest.target.isElement {
+          throw repeatedWrapperError(name, at: path + [field.key])
         }
-        wrapper.fields.append(.init(key: field.key, path: rest, value: field.value))
+        wrapper(name).fields.append(.init(key: field.key, path: rest, value: field.value))
         continue
       }
       let path = path + [field.key]
       switch rest.target {
+      // `Owner` and `Owner/@id` are one element.
+      case .element(let name) where wrapperNames.contains(name):
+        guard field.value.items == nil else { throw repeatedWrapperError(name, at: path) }
+        let wrapper = wrapper(name)
+        (wrapper.text, wrapper.isNil) = (field.value.text, field.value.isNil)
+        wrapper.fields += field.value.fields
       case .element(let name):
         layout.content.append((name, field.value, path))
       case .attribute(let name) where !field.value.isNil:
@@ -108,6 +121,12 @@ struct XMLWriter {
     }
     if draft.isNil { layout.attributes.append((XMLName("xsi:nil"), "true", path)) }
     return layout
+  }
+
+  private func repeatedWrapperError(_ name: XMLName, at path: Path) -> EncodingError {
+    .unwritableXML(
+      "A list needs \(name) to repeat, but a key uses it as a wrapper, which is written once. "
+        + "Declare a type for \(name), and an array of that.", at: path)
   }
 
   private mutating func openTag(_ name: XMLName, _ layout: Layout, at path: Path) throws {
