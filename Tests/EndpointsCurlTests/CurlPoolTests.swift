@@ -117,6 +117,20 @@
       #expect(error.kind == .bodyNotReplayable && error.mayHaveBeenSent && server.requestCount == 8)
     }
 
+    @Test(arguments: [RequestMethod.post, .put])
+    func aFailedExpectationIsTheAnswer(method: RequestMethod) async throws {
+      let server = try LoopbackServer(
+        beforeBody: { $0.header("Expect") == nil ? nil : .text("no", status: 417) },
+        handler: { _ in .text("sent again") })
+      defer { server.stop() }
+      let request = RawRequest(
+        method: method, url: server.baseURL, headers: ["Expect": "100-continue"],
+        body: RawBody(String(repeating: "a", count: 4 << 20)), options: .patient)
+      let response = try await CurlExecutor.make().execute(request)
+      #expect(response.head.status == 417 && ["", "no"].contains(response.text))
+      #expect(server.requests.allSatisfy { $0.header("Expect") != nil })
+    }
+
     @Test func aRefusalArrivesWhileTheProducerIsSilent() async throws {
       #expect(try await silentUpload(answeredWith: .status(413)).head.status == 413)
     }

@@ -32,6 +32,9 @@
     /// Whether an HTTP/2 stream can pause without stalling the others on its connection.
     var canPauseHTTP2: Bool { isAtLeast(7, 88) }
 
+    /// Whether a null `CAPATH` means no folder of authorities, and not the default one.
+    var canUnsetAuthorityFolder: Bool { !isAtLeast(8, 21) }
+
     func isAtLeast(_ major: UInt32, _ minor: UInt32) -> Bool { version >= major << 16 | minor << 8 }
   }
 #endif

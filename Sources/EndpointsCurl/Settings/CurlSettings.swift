@@ -31,6 +31,7 @@
       options =
         try Self.fixedOptions(library) + Self.poolOptions(configuration, library)
         + Self.routeOptions(configuration, library)
+        + [TLSOptions.minimumVersion(configuration, as: CURLOPT_PROXY_SSLVERSION)]
 
       let version = configuration.httpVersion
       guard library.hasHTTP2 || version != .http2PriorKnowledge else {
@@ -81,7 +82,8 @@
       // 7.88 fails every request but the first on such a connection, so there each gets its own.
       let canReuse = !library.isAtLeast(7, 88) || library.isAtLeast(8, 0)
       let switches = canReuse ? [CURLOPT_PIPEWAIT] : [CURLOPT_FRESH_CONNECT, CURLOPT_FORBID_REUSE]
-      return switches.map { CurlOption($0, .number(1)) } + [
+      // Without a tunnel, libcurl would fall back to HTTP/1.1 at an HTTP proxy.
+      return (switches + [CURLOPT_HTTPPROXYTUNNEL]).map { CurlOption($0, .number(1)) } + [
         CurlOption(CURLOPT_HTTP_VERSION, .number(CCURL_HTTP_2_PRIOR_KNOWLEDGE), for: "HTTP/2")
       ]
     }
@@ -115,6 +117,9 @@
         guard (1...107).contains(path.utf8.count), !path.utf8.contains(0) else {
           throw InvalidRequestError(
             setting: "unixSocketPath", "must be 1 to 107 bytes, with no NUL")
+        }
+        guard configuration.hostOverrides.isEmpty else {
+          throw InvalidRequestError(setting: "unixSocketPath", "cannot go with hostOverrides")
         }
         return [CurlOption(CURLOPT_UNIX_SOCKET_PATH, .text(path), for: "unixSocketPath")]
       }

@@ -17,6 +17,8 @@
 
     init(_ entries: [String]) { rules = entries.compactMap(Self.rule) }
 
+    static func isValid(_ entry: String) -> Bool { rule(entry) != nil }
+
     func contains(_ address: Address) -> Bool {
       if rules.isEmpty { return false }
       let host = Self.withoutFinalDot(address.hostAndPort.host.lowercased())
@@ -40,7 +42,7 @@
       let parts = entry.drop { $0 == "*" || $0 == "." }.split(separator: "/", maxSplits: 1)
       guard let place = parts.first.flatMap({ HostAndPort(String($0)) }) else { return nil }
       guard let network = number(place.host) else {
-        return (.domain(withoutFinalDot(place.host)), place.port)
+        return parts.count == 1 ? (.domain(withoutFinalDot(place.host)), place.port) : nil
       }
       guard let bits = parts.count == 1 ? network.count * 8 : Int(parts[1]),
         (0...network.count * 8).contains(bits)

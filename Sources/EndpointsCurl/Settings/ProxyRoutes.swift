@@ -11,14 +11,22 @@
     private var exclusions = ProxyExclusions([])
 
     init(_ configuration: TransportConfiguration, environment: [String: String]) throws {
-      guard configuration.unixSocketPath == nil else { return }
       switch configuration.proxy.route {
       case .direct: break
       case .server(let server):
+        guard configuration.unixSocketPath == nil else {
+          throw InvalidRequestError(setting: "unixSocketPath", "cannot go with a proxy server")
+        }
+        if let index = server.excludedHosts.firstIndex(where: { !ProxyExclusions.isValid($0) }) {
+          throw InvalidRequestError(
+            setting: "proxy", "has excludedHosts[\(index)], which is no host, address or CIDR block"
+          )
+        }
         cleartext = .success(try Proxy(server))
         secure = cleartext
         exclusions = ProxyExclusions(server.excludedHosts)
       case .environment:
+        guard configuration.unixSocketPath == nil else { return }
         func first(of names: String...) -> (name: String, value: String)? {
           names.lazy.map { ($0, environment[$0] ?? "") }.first { !$1.isEmpty }
         }

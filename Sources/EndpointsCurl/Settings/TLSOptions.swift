@@ -8,21 +8,31 @@
     static func make(_ configuration: TransportConfiguration, _ library: Libcurl) throws
       -> [CurlOption]
     {
-      let version = configuration.minimumTLSVersion == .tls13 ? CCURL_TLS_1_3 : CCURL_TLS_1_2
-      return try [CurlOption(CURLOPT_SSLVERSION, .number(version), for: "minimumTLSVersion")]
+      try [minimumVersion(configuration, as: CURLOPT_SSLVERSION)]
         + trust(configuration.trust, library) + pins(configuration.pinnedPublicKeys)
         + (configuration.clientCertificate.map(identity) ?? [])
+    }
+
+    /// `option` says whether it is for servers or for proxies.
+    static func minimumVersion(_ configuration: TransportConfiguration, as option: CURLoption)
+      -> CurlOption
+    {
+      let version = configuration.minimumTLSVersion == .tls13 ? CCURL_TLS_1_3 : CCURL_TLS_1_2
+      return CurlOption(option, .number(version), for: "minimumTLSVersion")
     }
 
     private static func trust(_ trust: TransportConfiguration.CertificateTrust, _ library: Libcurl)
       throws -> [CurlOption]
     {
-      let noFolder = CurlOption(CURLOPT_CAPATH, .text(nil))
+      // From 8.21 no folder means the system's, so it takes a path that can hold no certificate.
+      let noFolder = CurlOption(
+        CURLOPT_CAPATH, .text(library.canUnsetAuthorityFolder ? nil : "/dev/null"))
       let noFile = CurlOption(CURLOPT_CAINFO, .text(nil))
       switch trust.source {
       case .system:
         // From 7.87 libcurl parses the bundle once, not for each connection, if no folder is set too.
-        return library.isAtLeast(7, 87) && library.hasAuthorityBundle ? [noFolder] : []
+        let canCache = library.isAtLeast(7, 87) && library.canUnsetAuthorityFolder
+        return canCache && library.hasAuthorityBundle ? [noFolder] : []
       case .file(let url):
         return [noFolder, CurlOption(CURLOPT_CAINFO, try path(url, for: "trust"), for: "trust")]
       case .pem(let text):

@@ -46,6 +46,8 @@
         return (
           .tls,
           "the certificate of \(peer) was refused (\(detail)). For a private authority, set trust."
+            + (context.proxy?.hasPrefix("https:") == true
+              ? " The proxy's own certificate must come from one of the system's authorities." : "")
         )
       case CURLE_SSL_PINNEDPUBKEYNOTMATCH:
         return (.tls, "the public key of \(peer) is not among pinnedPublicKeys.")

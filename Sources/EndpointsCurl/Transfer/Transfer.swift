@@ -57,7 +57,7 @@
     @exclusivity(unchecked) private var timings = TransferTimings(reusedConnection: true)
     @exclusivity(unchecked) private var buffer: ResponseBuffer?
     @exclusivity(unchecked) private var channel: ResponseChannel?
-    /// Set by a callback that ends the transfer. Success means that an error body was cut.
+    /// Set by a callback that ends the transfer. Success means that the answer stands as it is.
     @exclusivity(unchecked) private var verdict: Result<Void, any Error>?
 
     init(_ request: RawRequest, settings: CurlSettings, inbox: Inbox) throws {
@@ -188,6 +188,11 @@
     func willSend() -> Bool {
       guard caller != nil, !isCancelled.load(ordering: .relaxed) else {
         return fail(CancellationError())
+      }
+      // After a 417 to `Expect`, libcurl would drop the answer and send again without that header.
+      guard !headReader.isComplete else {
+        verdict = .success(())
+        return false
       }
       // libcurl resends on a dead reused connection; a second attempt could charge a card twice.
       guard sendCount == 0 || isIdempotent else {

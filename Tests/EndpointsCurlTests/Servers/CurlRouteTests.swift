@@ -54,6 +54,23 @@
       #expect(origin.connectionCount == 0)
     }
 
+    @Test(arguments: [LoopbackServer.Reply.status(403), .close, .reset, .hang])
+    func aFailedTunnelLeavesNoCredentialsForTheNextCall(reply: LoopbackServer.Reply) async throws {
+      let proxy = try LoopbackServer(always: reply)
+      defer { proxy.stop() }
+      let executor = CurlExecutor.make(environment: [
+        "https_proxy": "http://user:hunter2@\(proxy.authority)"
+      ])
+      let url = try #require(URL(string: "https://\(origin.authority)/"))
+      let tunnel = Task { try await executor.get(url) }
+      _ = try await proxy.waitForRequests(1)
+      _ = try? await proxy.waitForClose(ofConnection: 1, timeout: .milliseconds(200))
+      tunnel.cancel()
+      await #expect(throws: (any Error).self) { try await tunnel.value }
+      #expect(try await executor.get(origin.baseURL).text == "origin")
+      #expect(origin.requests.map { $0.header("Proxy-Authorization") } == [nil])
+    }
+
     @Test func anUnreachableProxyIsNamedAndNotBypassed() async throws {
       let port = try ReservedPort()
       let executor = CurlExecutor.make(

@@ -1,9 +1,9 @@
 #if os(Linux)
   import Endpoints
-  import EndpointsCurl
   import Foundation
   import TestSupport
   import Testing
+  @testable import EndpointsCurl
 
   struct CurlTLSTests {
     private let nginx: Nginx
@@ -41,6 +41,27 @@
       #expect(try await info(executor(), .cleartext).httpVersion == "HTTP/1.1")
     }
 
+    @Test func customTrustWorksWithAFolderThatHoldsNothing() async throws {
+      var library = Libcurl.linked
+      library.version = 0x081500
+      let file = certificates.authority.certificate
+      for trust in [
+        TransportConfiguration.CertificateTrust.file(file),
+        .pem(try String(contentsOf: file, encoding: .utf8)),
+      ] {
+        let executor = CurlExecutor.make(TransportConfiguration(trust: trust), library: library)
+        #expect(try await executor.get(nginx.url(.tls, "/hello")).head.status == 200)
+        #expect(try await refusal(executor, .untrusted).contains("was refused"))
+      }
+    }
+
+    @Test func aProxyOverTLSIsCheckedAgainstTheSystemsAuthorities() async throws {
+      let executor = CurlExecutor.make(
+        TransportConfiguration(trust: .file(certificates.authority.certificate)),
+        environment: ["all_proxy": "https://127.0.0.1:\(nginx.port(.tls))"])
+      #expect(try await refusal(executor, .cleartext).contains("The proxy's own certificate"))
+    }
+
     @Test func aColdBurstSharesOneHTTP2Connection() async throws {
       let executor = executor()
       let connections = try await withThrowingTaskGroup(of: String.self) { group in
@@ -50,12 +71,18 @@
       #expect(connections.count == 1)
     }
 
-    @Test func speaksHTTP2InTheClearByPriorKnowledge() async throws {
+    @Test(arguments: [false, true])
+    func speaksHTTP2InTheClearByPriorKnowledge(isProxied: Bool) async throws {
+      let proxy = isProxied ? try await Tinyproxy() : nil
+      defer { proxy?.stop() }
       let port = try ReservedPort()
       let server = try await Nginx(
         http: "server { listen 127.0.0.1:\(port.number) http2; return 200 $server_protocol; }")
       defer { server.stop() }
-      let executor = executor { $0.httpVersion = .http2PriorKnowledge }
+      let executor = executor {
+        $0.httpVersion = .http2PriorKnowledge
+        if let proxy { $0.proxy = .http(host: "127.0.0.1", port: proxy.port) }
+      }
       let url = try #require(URL(string: "http://127.0.0.1:\(port.number)/"))
       for _ in 0..<3 {
         async let first = executor.get(url)
@@ -63,6 +90,7 @@
         let texts = try await [first.text, second.text]
         #expect(texts == ["HTTP/2.0", "HTTP/2.0"])
       }
+      #expect((proxy?.requestLines.first?.hasPrefix("CONNECT") == true) == isProxied)
     }
 
     @Test(arguments: [

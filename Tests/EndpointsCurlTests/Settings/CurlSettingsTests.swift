@@ -33,6 +33,19 @@
           Configuration(proxy: .socks5(host: "127.0.0.1", port: server.port, password: "hunter2\0"))
         ),
         ("unixSocketPath", Configuration(unixSocketPath: String(repeating: "s", count: 108))),
+        (
+          "excludedHosts[1]",
+          Configuration(
+            proxy: .http(host: "127.0.0.1", port: server.port, excludedHosts: ["a", "http://b"]))
+        ),
+        (
+          "cannot go with a proxy",
+          Configuration(proxy: .http(host: "127.0.0.1", port: server.port), unixSocketPath: "/s")
+        ),
+        (
+          "cannot go with hostOverrides",
+          Configuration(unixSocketPath: "/s", hostOverrides: ["a": "127.0.0.1"])
+        ),
         ("hostOverrides", Configuration(hostOverrides: ["a": "u:hunter2@b"])),
       ]
       for (setting, configuration) in rows {
@@ -69,11 +82,14 @@
       #expect(error.message.contains("libcurl 7.81.0") && error.message.contains(name))
     }
 
-    @Test func customTrustTurnsOffTheSystemsFolder() throws {
+    @Test(arguments: [(UInt32(0x081400), String?.none), (0x081500, "/dev/null")])
+    func customTrustTurnsOffTheSystemsFolder(version: UInt32, folder: String?) throws {
+      var library = Libcurl.linked
+      library.version = version
       for trust in [Configuration.CertificateTrust.pem("x"), .file(URL(filePath: "/ca.pem"))] {
-        let options = try TLSOptions.make(Configuration(trust: trust), .linked)
+        let options = try TLSOptions.make(Configuration(trust: trust), library)
         let clearsFolder = options.contains {
-          if case .text(nil) = $0.value { $0.option == CURLOPT_CAPATH } else { false }
+          if case .text(folder) = $0.value { $0.option == CURLOPT_CAPATH } else { false }
         }
         #expect(clearsFolder)
       }

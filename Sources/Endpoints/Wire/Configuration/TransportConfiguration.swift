@@ -30,7 +30,9 @@ public struct TransportConfiguration: Sendable {
   /// The proxy to go through.
   public var proxy: ProxySetting
 
-  /// The path of a Unix socket that carries every request, whatever its host. No proxy is used.
+  /// The path of a Unix socket that carries every request, whatever its host.
+  ///
+  /// The proxy environment does not apply. A proxy server or ``hostOverrides`` beside it is an error.
   public var unixSocketPath: String?
 
   /// Where to connect in place of a host, as in `["api.example": "127.0.0.1:8443"]`.
@@ -81,7 +83,7 @@ public struct TransportConfiguration: Sendable {
     public static let automatic: HTTPVersionPolicy = HTTPVersionPolicy(name: "automatic")
     /// HTTP/1.1 only.
     public static let http1: HTTPVersionPolicy = HTTPVersionPolicy(name: "http1")
-    /// HTTP/2 without TLS too, for a server that is known to speak it.
+    /// HTTP/2 without TLS too, for a server that is known to speak it. An HTTP proxy must tunnel it.
     public static let http2PriorKnowledge: HTTPVersionPolicy = HTTPVersionPolicy(name: "http2")
   }
 }
