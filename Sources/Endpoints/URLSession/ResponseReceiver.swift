@@ -41,9 +41,7 @@
       let hasBody =
         !expectsNoBody && head.status != 204 && head.status != 304
         && head.headers.contentLength != 0
-      let coding = head.headers[.contentEncoding] ?? ""
-      let isCoded = !coding.isEmpty && !ASCII.equalIgnoringCase(coding, "identity")
-      if hasBody, isCoded, !limits.decompresses {
+      if hasBody, head.isContentCoded, !limits.decompresses {
         throw .unsupported(
           "leave a compressed response as it is, and this one came compressed",
           advice: "Set decompression to true, or use CurlExecutor.", mayHaveBeenSent: true)
@@ -51,7 +49,7 @@
       self.head = head
       guard !streams else { return }
       var buffer = ResponseBuffer(status: head.status, limits: limits)
-      if hasBody, !isCoded, let length = head.headers.contentLength {
+      if hasBody, !head.isContentCoded, let length = head.headers.contentLength {
         try buffer.expect(length: length)
       }
       self.buffer = buffer

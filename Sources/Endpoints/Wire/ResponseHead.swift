@@ -98,6 +98,13 @@ public struct ResponseHead: Sendable {
     [301, 302, 303, 307, 308].contains(status.code) ? headers.values(for: .location).first : nil
   }
 
+  /// Whether the server says that the body is compressed, or in some other coding.
+  var isContentCoded: Bool {
+    headers.values(for: .contentEncoding).contains {
+      !$0.isEmpty && !ASCII.equalIgnoringCase($0, "identity")
+    }
+  }
+
   /// Notes which request this answers.
   @inline(never)
   package mutating func attribute(to request: borrowing RawRequest) {

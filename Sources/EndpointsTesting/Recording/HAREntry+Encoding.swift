@@ -1,5 +1,11 @@
 import Endpoints
 
+#if canImport(FoundationEssentials)
+  import FoundationEssentials
+#else
+  import Foundation
+#endif
+
 // The format requires fields that replay never reads. They are derived here, on the way out.
 
 private struct Name: CodingKey, ExpressibleByStringLiteral {
@@ -50,11 +56,8 @@ extension HAREntry {
 extension HAREntry.Field {
   /// Reads an encoded `name=value`.
   init(pair: String) {
-    let name = pair.utf8.prefix { $0 != UInt8(ascii: "=") }
-    let value = pair.utf8.dropFirst(name.count + 1)
-    self.init(
-      name: PercentEncoding.decodeQueryComponent(String(Substring(name))),
-      value: PercentEncoding.decodeQueryComponent(String(Substring(value))))
+    let item = URLQueryItem(pair: pair)
+    self.init(name: item.name, value: item.value ?? "")
   }
 }
 

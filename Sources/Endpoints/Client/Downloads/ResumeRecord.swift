@@ -77,9 +77,3 @@ struct ResumePoint: Sendable {
     return validator ?? record.validator == record.validator
   }
 }
-
-extension ResponseHead {
-  fileprivate var isContentCoded: Bool {
-    headers.values(for: .contentEncoding).contains { !$0.isEmpty && $0.lowercased() != "identity" }
-  }
-}

@@ -69,7 +69,8 @@ struct EventReader {
 
   /// Whether the first line that is not blank is a comment or one of the standard's fields.
   private static func startsAsStream(_ body: Data) -> Bool {
-    let text = body.starts(with: [0xEF, 0xBB, 0xBF]) ? body.dropFirst(3) : body
+    let mark = LineSplitter.byteOrderMark
+    let text = body.starts(with: mark) ? body.dropFirst(mark.count) : body
     let name = text.drop { $0 <= 0x20 }.prefix { $0 != 0x3A && $0 != 0x0A && $0 != 0x0D }
     return ["", "data", "event", "id", "retry"].contains { name.elementsEqual($0.utf8) }
   }
