@@ -3,9 +3,9 @@ import Foundation
 import FoundationNetworking
 
 /// The call that every client makes: two path values, three query values and three headers.
-struct GetTicket: Endpoint {
-  typealias Response = Data
-  static let definition = Definition<Self>(
+private func ticketDefinition<E>() -> Definition<E>
+where E.PathComponents == GetTicket, E.Parameters == GetTicket, E.HeaderValues == GetTicket {
+  Definition(
     path: "projects/\(path: \.project)/tickets/\(path: \.number)",
     parameters: [
       .query("state", path: \.state), .query("label", path: \.label),
@@ -15,6 +15,12 @@ struct GetTicket: Endpoint {
       .accept: .fieldValue(value: "application/json"), "X-Trace": .field(path: \.trace),
       "X-Tenant": .field(path: \.tenant),
     ])
+}
+
+/// That call, with its response as bytes.
+struct GetTicket: Endpoint {
+  typealias Response = Data
+  static let definition: Definition<Self> = ticketDefinition()
 
   var project = "endpoints"
   var number: Int
@@ -62,16 +68,7 @@ struct GetDecodedTicket: Endpoint {
   typealias PathComponents = GetTicket
   typealias Parameters = GetTicket
   typealias HeaderValues = GetTicket
-  static let definition = Definition<Self>(
-    path: "projects/\(path: \.project)/tickets/\(path: \.number)",
-    parameters: [
-      .query("state", path: \.state), .query("label", path: \.label),
-      .query("limit", path: \.limit),
-    ],
-    headers: [
-      .accept: .fieldValue(value: "application/json"), "X-Trace": .field(path: \.trace),
-      "X-Tenant": .field(path: \.tenant),
-    ])
+  static let definition: Definition<Self> = ticketDefinition()
 
   let pathComponents: GetTicket
   var parameters: GetTicket { pathComponents }
