@@ -16,6 +16,15 @@ extension TransportError {
       mayHaveBeenSent: mayHaveBeenSent)
   }
 
+  /// For a call that never left the queue, where `limit` is the executor's `maxRequestsPerHost`.
+  package static func deadlinePassedInQueue(limit: Int) -> TransportError {
+    TransportError(
+      .timedOut,
+      "the call reached its deadline while it waited for its turn, as maxRequestsPerHost is "
+        + "\(limit). Raise that, end streams that are left open, or raise totalTimeout.",
+      mayHaveBeenSent: false)
+  }
+
   package static func bodyTooLarge(limit: Int) -> TransportError {
     tooLarge("the response", limit: limit, raise: "maxResponseBytes, or use download(_:to:)")
   }
