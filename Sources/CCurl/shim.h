@@ -3,10 +3,12 @@
 #define ENDPOINTS_CCURL_SHIM_H
 
 #include <curl/curl.h>
+#include <linux/sockios.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 
 #if LIBCURL_VERSION_NUM < 0x075100
@@ -18,6 +20,9 @@
 static const CURLoption CCURLOPT_PROTOCOLS_STR = (CURLoption)(CURLOPTTYPE_STRINGPOINT + 318);
 static const CURLoption CCURLOPT_QUICK_EXIT = (CURLoption)(CURLOPTTYPE_LONG + 322);
 static const CURLINFO CCURLINFO_CAINFO = (CURLINFO)(CURLINFO_STRING + 61);
+static const CURLMoption CCURLMOPT_NETWORK_CHANGED = (CURLMoption)(CURLOPTTYPE_LONG + 17);
+static const CURLMoption CCURLMOPT_RESOLVE_THREADS_MAX = (CURLMoption)(CURLOPTTYPE_LONG + 20);
+static const CURLMoption CCURLMOPT_QUICK_EXIT = (CURLMoption)(CURLOPTTYPE_LONG + 21);
 static const CURLcode CCURLE_TOO_LARGE = (CURLcode)100;
 // Deprecated since 7.85, in favour of the text form.
 static const CURLoption CCURLOPT_PROTOCOLS = (CURLoption)(CURLOPTTYPE_LONG + 181);
@@ -30,6 +35,7 @@ static const long CCURL_TLS_1_2 = CURL_SSLVERSION_TLSv1_2;
 static const long CCURL_TLS_1_3 = CURL_SSLVERSION_TLSv1_3;
 static const long CCURL_HTTP_AND_HTTPS = CURLPROTO_HTTP | CURLPROTO_HTTPS;
 static const long CCURL_AUTH_BASIC = CURLAUTH_BASIC;
+static const long CCURL_RTSP_RECEIVE = CURL_RTSPREQ_RECEIVE;
 
 // <poll.h> names it only under _GNU_SOURCE.
 static const short CCURL_POLLRDHUP = EPOLLRDHUP;
@@ -61,10 +67,14 @@ static inline CURLcode ccurl_set_blob(CURL *easy, CURLoption option, void *bytes
 typedef size_t (*ccurl_bytes_callback)(char *, size_t, size_t, void *);
 
 static inline CURLcode ccurl_set_transfer_callbacks(
-    CURL *easy, void *context, curl_opensocket_callback open, curl_prereq_callback send,
-    ccurl_bytes_callback read, curl_seek_callback seek, ccurl_bytes_callback header,
-    ccurl_bytes_callback write) {
+    CURL *easy, void *context, curl_resolver_start_callback resolve, curl_opensocket_callback open,
+    curl_prereq_callback send, ccurl_bytes_callback read, curl_seek_callback seek,
+    ccurl_bytes_callback header, ccurl_bytes_callback write, curl_debug_callback log) {
   curl_easy_setopt(easy, CURLOPT_PRIVATE, context);
+  curl_easy_setopt(easy, CURLOPT_DEBUGFUNCTION, log);
+  curl_easy_setopt(easy, CURLOPT_DEBUGDATA, context);
+  curl_easy_setopt(easy, CURLOPT_RESOLVER_START_FUNCTION, resolve);
+  curl_easy_setopt(easy, CURLOPT_RESOLVER_START_DATA, context);
   curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open);
   curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, context);
   curl_easy_setopt(easy, CURLOPT_READFUNCTION, read);
@@ -103,10 +113,13 @@ static inline char *ccurl_get_pointer(CURL *easy, CURLINFO info) {
   return value;
 }
 
-static inline void ccurl_multi_configure(CURLM *multi, long max_connections, void *socket_context,
-                                         curl_socket_callback socket, void *timer_context,
-                                         curl_multi_timer_callback timer) {
-  curl_multi_setopt(multi, CURLMOPT_MAXCONNECTS, max_connections);
+static inline void ccurl_multi_set_long(CURLM *multi, CURLMoption option, long value) {
+  (curl_multi_setopt)(multi, option, value);
+}
+
+static inline void ccurl_multi_set_callbacks(CURLM *multi, void *socket_context,
+                                             curl_socket_callback socket, void *timer_context,
+                                             curl_multi_timer_callback timer) {
   curl_multi_setopt(multi, CURLMOPT_SOCKETFUNCTION, socket);
   curl_multi_setopt(multi, CURLMOPT_SOCKETDATA, socket_context);
   curl_multi_setopt(multi, CURLMOPT_TIMERFUNCTION, timer);
@@ -124,14 +137,24 @@ static inline void *ccurl_multi_next_finished(CURLM *multi, CURLcode *result) {
   return NULL;
 }
 
-static inline CURLSH *ccurl_share_tls_sessions(void) {
+static inline CURLSH *ccurl_share_connections(void) {
   CURLSH *share = curl_share_init();
-  if (share) curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+  if (share) curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
   return share;
 }
 
 static inline int ccurl_socket_open(const struct curl_sockaddr *address) {
   return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+}
+
+static inline int ccurl_socket_unread(int socket) {
+  int count = 0;
+  return ioctl(socket, SIOCINQ, &count) == 0 ? count : 0;
+}
+
+static inline int ccurl_socket_unsent(int socket) {
+  int count = 0;
+  return ioctl(socket, SIOCOUTQ, &count) == 0 ? count : 0;
 }
 
 static inline int ccurl_eventfd_open(void) { return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK); }

@@ -9,6 +9,7 @@
   /// running call or stream have gone.
   public final class CurlExecutor: RequestExecutor {
     let inbox: Inbox
+    private let exitGuard = ExitGuard()
     private let settings: Result<CurlSettings, any Error>
 
     /// Runs tasks on the thread that does this executor's I/O, which saves two thread hops a call.
@@ -23,8 +24,7 @@
 
     /// Creates an executor. If the configuration is bad, each call fails with an error that says why.
     ///
-    /// The proxy environment is read now. The configuration's `maxConnectionIdleTime`
-    /// counts whole seconds, rounded down.
+    /// The environment and the process's limit on descriptors are read now.
     public convenience init(configuration: TransportConfiguration = TransportConfiguration()) {
       self.init(configuration: configuration, environment: ProcessInfo.processInfo.environment)
     }
@@ -36,7 +36,9 @@
       settings = Result {
         try CurlSettings(configuration, environment: environment, library: library)
       }
-      inbox = Inbox { [settings] inbox in try EventLoop.start(settings.get(), inbox: inbox) }
+      inbox = Inbox { [settings, exitGuard] inbox in
+        try EventLoop.start(settings.get(), inbox: inbox, exitGuard: exitGuard)
+      }
       taskExecutor = LoopTaskExecutor(inbox: inbox)
     }
 
@@ -58,7 +60,11 @@
     private func makeTransfer(for request: RawRequest) throws -> Transfer {
       try request.validate()
       try Task.checkCancellation()
-      return try Transfer(request, settings: settings.get(), inbox: inbox)
+      let transfer = try Transfer(request, settings: settings.get(), inbox: inbox)
+      guard !exitGuard.wouldStrandCaller(needsTLS: transfer.usesTLS) else {
+        throw TransportError.processIsExiting
+      }
+      return transfer
     }
   }
 #endif

@@ -11,12 +11,18 @@
       }
       return ccurl_set_transfer_callbacks(
         easy, Unmanaged.passUnretained(self).toOpaque(),
+        { _, _, handle in
+          withObject(at: handle) { (handle: EasyHandle) in
+            handle.transfer?.mayConnect(on: handle) == true ? 0 : 1
+          }
+        },
         { handle, _, address in
           withObject(at: handle) { (handle: EasyHandle) in handle.openSocket(address) }
         },
         { handle, _, _, _, _ in
           withObject(at: handle) { (handle: EasyHandle) in
-            handle.transfer?.willSend() == true ? CURL_PREREQFUNC_OK : CURL_PREREQFUNC_ABORT
+            handle.transfer?.willSend(on: handle) == true
+              ? CURL_PREREQFUNC_OK : CURL_PREREQFUNC_ABORT
           }
         },
         { start, _, count, handle in
@@ -36,20 +42,27 @@
           withObject(at: handle) { (handle: EasyHandle) in
             handle.write(UnsafeRawBufferPointer(start: start, count: count))
           }
+        },
+        { _, kind, start, count, handle in
+          guard kind == CURLINFO_TEXT,
+            let line = LogLine(UnsafeRawBufferPointer(start: start, count: count))
+          else { return 0 }
+          withObject(at: handle) { (handle: EasyHandle) in handle.transfer?.note(line) }
+          return 0
         })
     }
 
     /// While an upload is paused, libcurl meets the end of the connection by no longer watching it.
-    func stoppedWatching(_ socket: Int32) {
-      guard paused == .sending else { return }
-      var state = pollfd(fd: socket, events: CCURL_POLLRDHUP, revents: 0)
-      if poll(&state, 1, 0) > 0 { transfer?.serverClosedDuringUpload() }
+    func stoppedWatching() {
+      if paused == .sending { transfer?.connectionMayHaveClosed() }
     }
 
     private func openSocket(_ address: UnsafePointer<curl_sockaddr>?) -> Int32 {
-      guard let transfer, transfer.willConnect() else { return CURL_SOCKET_BAD }
-      let socket = poller.open(address)
-      transfer.socketFailure = socket < 0 ? errno : nil
+      guard let transfer, transfer.mayConnect(on: self), let connection = transfer.connection
+      else { return CURL_SOCKET_BAD }
+      let socket = poller.open(address, for: connection)
+      transfer.attempt.socketFailure = socket < 0 ? errno : nil
+      connection.route.pool.connection(connection, opened: socket)
       return socket
     }
 
@@ -64,6 +77,7 @@
       guard let transfer else { return 0 }
       guard !transfer.isReaderBehind else {
         paused.insert(.receiving)
+        if let connection = transfer.connection { poller.setIgnoresInput(true, on: connection) }
         return Int(CURL_WRITEFUNC_PAUSE)
       }
       receivedCount += Int64(bytes.count)

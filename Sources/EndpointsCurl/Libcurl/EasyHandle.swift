@@ -17,7 +17,7 @@
       var body: RequestBlock.BodyKind
       var decompresses: Bool
       var isSecure: Bool
-      var avoidsHTTP2: Bool
+      var offersHTTP2 = false
       var proxy: Proxy?
     }
 
@@ -28,6 +28,7 @@
     @exclusivity(unchecked) var paused: Directions = []
     @exclusivity(unchecked) var receivedCount: Int64 = 0
     @exclusivity(unchecked) private var shape: Shape?
+    @exclusivity(unchecked) private var isLogging = false
     private let errorText: UnsafeMutablePointer<CChar>
 
     init(poller: SocketPoller, blocks: BlockPool) throws {
@@ -47,37 +48,61 @@
     }
 
     func load(
-      _ transfer: Transfer, settings: CurlSettings, sessions: UnsafeMutableRawPointer?,
+      _ transfer: Transfer, on connection: Connection, settings: CurlSettings,
       expectsLargeBody: Bool
     ) throws {
-      if shape != transfer.shape { try reset(to: transfer.shape, settings, sessions: sessions) }
+      if shape != transfer.shape { try reset(to: transfer.shape, settings) }
+      guard let cache = connection.cache else {
+        throw TransportError.systemRefused("start a transfer", code: ENOMEM)
+      }
+      ccurl_set_pointer(easy, CURLOPT_SHARE, cache)
+      // The log has the outcome of the handshake.
+      setLogging(
+        connection.stage == .open
+          ? connection.isHTTP2 && connection.isLogged : transfer.shape.isSecure)
       guard transfer.request.apply(to: easy, uploadLength: transfer.uploadLength) else {
         throw InvalidRequestError(
           "the request's URL or method is longer than libcurl's limit of 8 MB.")
       }
       // A paused transfer holds all that one read decompresses to, so such reads stay small.
       let readsMuch = transfer.streamsResponse ? !transfer.shape.decompresses : expectsLargeBody
-      ccurl_set_long(easy, CURLOPT_BUFFERSIZE, readsMuch ? 256 << 10 : 16 << 10)
+      var bufferSize = readsMuch ? 256 << 10 : 16 << 10
+      if transfer.shape.offersHTTP2, settings.library.needsRoomForHTTP2Head {
+        bufferSize = max(bufferSize, min(transfer.maxHeaderBytes, 128 << 10) + 1024)
+      }
+      ccurl_set_long(easy, CURLOPT_BUFFERSIZE, bufferSize)
       // The loop's own timer ends the wait. libcurl needs the limit to divide it among a host's
       // addresses, but before 7.87 reaching it would block on a name look-up.
       let limit = settings.library.canDropLookups ? transfer.clock.connectLimit : .never
       ccurl_set_long(easy, CURLOPT_CONNECTTIMEOUT_MS, Int((limit + 100_000_000).milliseconds))
     }
 
-    func unload(isClean: Bool) {
-      // libcurl carries its count of resends, among other things, into the handle's next transfer.
-      if !isClean || transfer?.sendCount != 1 || shape?.body == .streamed { shape = nil }
-      transfer = nil
+    func unload() {
+      ccurl_set_pointer(easy, CURLOPT_SHARE, nil)
+      // libcurl carries some of a streamed upload into the handle's next transfer.
+      if shape?.body == .streamed { shape = nil }
       paused = []
       receivedCount = 0
+    }
+
+    func setLogging(_ isOn: Bool) {
+      guard isOn != isLogging else { return }
+      isLogging = isOn
+      ccurl_set_long(easy, CURLOPT_VERBOSE, isOn ? 1 : 0)
     }
 
     /// Held bytes are delivered before this returns, and may pause the transfer again or fail it.
     func resume(_ direction: Directions) -> CURLcode {
       guard paused.contains(direction) else { return CURLE_OK }
       paused.remove(direction)
+      if direction == .receiving, let connection = transfer?.connection {
+        poller.setIgnoresInput(false, on: connection)
+      }
       return curl_easy_pause(easy, paused.rawValue)
     }
+
+    /// How many bytes of the response's body have arrived, before any decoding.
+    var wireCount: Int64 { ccurl_get_offset(easy, CURLINFO_SIZE_DOWNLOAD_T) }
 
     /// The phases of making this transfer's connection.
     var connectionTimings: TransferTimings {
@@ -99,26 +124,19 @@
         tunnelStatus: ccurl_get_long(easy, CURLINFO_HTTP_CONNECTCODE))
     }
 
-    private func reset(
-      to shape: Shape, _ settings: CurlSettings, sessions: UnsafeMutableRawPointer?
-    )
-      throws
-    {
-      self.shape = nil
+    private func reset(to shape: Shape, _ settings: CurlSettings) throws {
+      (self.shape, isLogging) = (nil, false)
       curl_easy_reset(easy)
       guard installCallbacks() == CURLE_OK else { throw settings.unsupported("a safe resend") }
       ccurl_set_pointer(easy, CURLOPT_ERRORBUFFER, errorText)
-      ccurl_set_pointer(easy, CURLOPT_SHARE, sessions)
       for options in [
-        settings.options, shape.isSecure ? settings.tlsOptions : settings.cleartextOptions,
+        settings.options, shape.isSecure ? settings.tlsOptions : [],
+        CurlSettings.versionOptions(offersHTTP2: shape.offersHTTP2, isSecure: shape.isSecure),
         shape.proxy?.options ?? [],
       ] {
         for option in options where option.apply(to: easy) != CURLE_OK {
           if let purpose = option.purpose { throw settings.unsupported(purpose) }
         }
-      }
-      if shape.avoidsHTTP2, shape.isSecure {
-        ccurl_set_long(easy, CURLOPT_HTTP_VERSION, CCURL_HTTP_1_1)
       }
       // The empty text stands for every coding that this libcurl can decode.
       if shape.decompresses { ccurl_set_pointer(easy, CURLOPT_ACCEPT_ENCODING, "") }

@@ -13,7 +13,9 @@
 
     /// Initialises libcurl, once. It is never cleaned up, since FoundationNetworking shares it.
     static let linked: Libcurl = {
+      keepOpenSSLAtExit()
       _ = ccurl_global_init()
+      ExitGuard.install()
       let info = ccurl_version_info().pointee
       let easy = curl_easy_init()
       defer { curl_easy_cleanup(easy) }
@@ -29,11 +31,52 @@
     /// Whether a handle can be removed without waiting for its name look-up (`QUICK_EXIT`).
     var canDropLookups: Bool { isAtLeast(7, 87) }
 
-    /// Whether an HTTP/2 stream can pause without stalling the others on its connection.
-    var canPauseHTTP2: Bool { isAtLeast(7, 88) }
+    /// Whether a cleartext HTTP/2 connection takes a second request. 7.88 fails all but the first.
+    var canReuseCleartextHTTP2: Bool { !isAtLeast(7, 88) || isAtLeast(8, 0) }
+
+    /// Whether an HTTP/2 head must fit the receive buffer. libcurl does not come back for the rest.
+    var needsRoomForHTTP2Head: Bool { !isAtLeast(8, 1) }
+
+    /// Whether the descriptors that a multi handle opens for itself are closed on `exec`.
+    var hidesOwnDescriptors: Bool { isAtLeast(8, 9) }
 
     /// Whether a null `CAPATH` means no folder of authorities, and not the default one.
     var canUnsetAuthorityFolder: Bool { !isAtLeast(8, 21) }
+
+    // MARK: Options that a libcurl either needs or refuses, so that all are given them
+
+    static let easyOptions = [
+      // From 7.87: see `canDropLookups`.
+      CurlOption(CCURLOPT_QUICK_EXIT, .number(1)),
+      // The second replaces the first from 7.85.
+      CurlOption(CCURLOPT_PROTOCOLS, .number(CCURL_HTTP_AND_HTTPS)),
+      CurlOption(CCURLOPT_PROTOCOLS_STR, .text("http,https")),
+      // libcurl asks whether a reused connection died before it asks whether a stream was refused,
+      // so it seldom logs a refusal. This option, idle outside RTSP, makes it skip the first question.
+      CurlOption(CURLOPT_RTSP_REQUEST, .number(CCURL_RTSP_RECEIVE)),
+    ]
+
+    /// From 8.20 look-ups share 20 threads, which slow ones hold even when abandoned, and cleaning up
+    /// waits for them.
+    static let multiOptions = [(CCURLMOPT_RESOLVE_THREADS_MAX, 4096), (CCURLMOPT_QUICK_EXIT, 1)]
+
+    /// From 8.16 a failed look-up is cached for 30 seconds, and this bit of `NETWORK_CHANGED` clears it.
+    static let clearsLookups = 1
+
+    /// From 8.3 the log can name each HTTP/2 frame, which alone shows a stream reset with `NO_ERROR`.
+    /// The setting is the process's, and changes nothing for a handle that keeps no log.
+    static let traceHTTP2Frames: Void = {
+      typealias Trace = @convention(c) (UnsafePointer<CChar>) -> Int32
+      _ = dlsym(nil, "curl_global_trace").map { unsafeBitCast($0, to: Trace.self)("http/2") }
+    }()
+
+    /// `ExitGuard` cannot cover the time that OpenSSL takes to start, so OpenSSL is asked not to
+    /// clean up at exit. That works only if nothing else in the process has started it.
+    private static func keepOpenSSLAtExit() {
+      typealias Start = @convention(c) (UInt64, UnsafeRawPointer?) -> Int32
+      let noAtExit: UInt64 = 0x80000
+      _ = dlsym(nil, "OPENSSL_init_crypto").map { unsafeBitCast($0, to: Start.self)(noAtExit, nil) }
+    }
 
     func isAtLeast(_ major: UInt32, _ minor: UInt32) -> Bool { version >= major << 16 | minor << 8 }
   }

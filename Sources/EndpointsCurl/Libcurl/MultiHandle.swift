@@ -3,12 +3,11 @@
   import Endpoints
   import Glibc
 
-  /// libcurl's multi handle, with its connections, its TLS sessions and a pool of easy handles.
+  /// libcurl's multi handle, with a pool of easy handles.
   final class MultiHandle {
     private static var maxIdleHandles: Int { 1024 }
 
     private let multi: UnsafeMutableRawPointer
-    private let sessions: UnsafeMutableRawPointer?
     private let settings: CurlSettings
     private let poller: SocketPoller
     private let blocks = BlockPool()
@@ -20,21 +19,24 @@
     @exclusivity(unchecked) private(set) var timerDue = Nanoseconds.never
 
     init(_ settings: CurlSettings, poller: SocketPoller) throws {
-      guard let multi = curl_multi_init() else {
+      guard
+        let multi = settings.library.hidesOwnDescriptors
+          ? curl_multi_init() : WakeUpPair.makeMultiClosingOnExec()
+      else {
         throw TransportError.systemRefused("start libcurl", code: errno)
       }
       self.multi = multi
       self.settings = settings
       self.poller = poller
-      sessions = ccurl_share_tls_sessions()
-      ccurl_multi_configure(
-        multi, settings.maxConnections, Unmanaged.passUnretained(poller).toOpaque(),
+      for (option, value) in Libcurl.multiOptions { ccurl_multi_set_long(multi, option, value) }
+      ccurl_multi_set_callbacks(
+        multi, Unmanaged.passUnretained(poller).toOpaque(),
         { easy, socket, what, poller, _ in
           withObject(at: poller) { (poller: SocketPoller) in poller.watch(socket, for: what) }
           if what == CURL_POLL_REMOVE, let easy,
             let handle = ccurl_get_pointer(easy, CURLINFO_PRIVATE)
           {
-            withObject(at: handle) { (handle: EasyHandle) in handle.stoppedWatching(socket) }
+            withObject(at: handle) { (handle: EasyHandle) in handle.stoppedWatching() }
           }
           return 0
         }, Unmanaged.passUnretained(self).toOpaque(),
@@ -52,18 +54,17 @@
 
     deinit {
       // Closing connections can still set the timer, which must not reach a dying object.
-      ccurl_multi_configure(multi, settings.maxConnections, nil, nil, nil, nil)
+      ccurl_multi_set_callbacks(multi, nil, nil, nil, nil)
       idleHandles = []
       curl_multi_cleanup(multi)
-      curl_share_cleanup(sessions)
       withExtendedLifetime((poller, settings)) {}
     }
 
     /// Starts a transfer, which holds the returned handle until `remove`.
-    func add(_ transfer: Transfer) throws -> EasyHandle {
+    func add(_ transfer: Transfer, on connection: Connection) throws -> EasyHandle {
       let handle = try idleHandles.popLast() ?? EasyHandle(poller: poller, blocks: blocks)
       try handle.load(
-        transfer, settings: settings, sessions: sessions, expectsLargeBody: lastBodyWasLarge)
+        transfer, on: connection, settings: settings, expectsLargeBody: lastBodyWasLarge)
       let code = curl_multi_add_handle(multi, handle.easy)
       guard code == CURLM_OK else {
         throw TransportError.systemRefused("start a transfer", code: ENOMEM)
@@ -75,9 +76,15 @@
     func remove(_ handle: EasyHandle, succeeded: Bool) {
       lastBodyWasLarge = handle.receivedCount > 64 << 10
       // Newer versions flush paused bytes on removal, and those must go nowhere.
-      handle.unload(isClean: succeeded)
+      handle.transfer = nil
       curl_multi_remove_handle(multi, handle.easy)
-      if idleHandles.count < Self.maxIdleHandles { idleHandles.append(handle) }
+      handle.unload()
+      // Even through a reset a handle remembers a refused stream, and would say so of a later request.
+      if succeeded, idleHandles.count < Self.maxIdleHandles { idleHandles.append(handle) }
+    }
+
+    func forgetLookups() {
+      ccurl_multi_set_long(multi, CCURLMOPT_NETWORK_CHANGED, Libcurl.clearsLookups)
     }
 
     func runTimerIfDue() {

@@ -10,10 +10,14 @@
   final class SocketPoller {
     /// Both masks hold `CURL_POLL_IN` and `CURL_POLL_OUT`.
     private struct Watch {
-      var wanted: Int32 = 0
+      var asked: Int32 = 0
       var registered: Int32 = 0
+      var ignoresInput = false
       /// Whether the socket came from `open`, so that its closing will be seen.
       var isOwned = false
+      var connection: Connection?
+
+      var wanted: Int32 { ignoresInput ? asked & ~CURL_POLL_IN : asked }
     }
 
     private let epoll: Int32
@@ -40,24 +44,38 @@
     }
 
     /// Returns -1, with `errno` set, on failure.
-    func open(_ address: UnsafePointer<curl_sockaddr>?) -> Int32 {
+    func open(_ address: UnsafePointer<curl_sockaddr>?, for connection: Connection) -> Int32 {
       let socket = ccurl_socket_open(address)
-      if socket >= 0 { watches[index(of: socket)] = Watch(isOwned: true) }
+      guard socket >= 0 else { return socket }
+      watches[index(of: socket)] = Watch(isOwned: true, connection: connection)
+      connection.sockets.append(socket)
       return socket
     }
 
     func close(_ socket: Int32) -> Int32 {
       register(socket, for: 0)
-      watches[index(of: socket)] = Watch()
+      let index = index(of: socket)
+      watches[index].connection?.sockets.removeAll { $0 == socket }
+      watches[index] = Watch()
       return Glibc.close(socket)
     }
 
     /// Takes what libcurl's socket callback says. If the kernel refuses, the transfer times out.
     func watch(_ socket: Int32, for what: Int32) {
       let index = index(of: socket)
-      let wanted = what & CURL_POLL_INOUT
-      watches[index].wanted = wanted
-      if wanted != 0 || !watches[index].isOwned { register(socket, for: wanted) }
+      watches[index].asked = what & CURL_POLL_INOUT
+      let (wanted, isOwned) = (watches[index].wanted, watches[index].isOwned)
+      // One that libcurl opened by itself, to hear of a name look-up.
+      if wanted != 0, !isOwned { _ = fcntl(socket, F_SETFD, FD_CLOEXEC) }
+      if wanted != 0 || !isOwned { register(socket, for: wanted) }
+    }
+
+    /// Some versions go on asking for input while a transfer is paused, and then hoard it or spin.
+    func setIgnoresInput(_ ignoresInput: Bool, on connection: Connection) {
+      for socket in connection.sockets {
+        watches[Int(socket)].ignoresInput = ignoresInput
+        register(socket, for: watches[Int(socket)].wanted)
+      }
     }
 
     /// Returns the number of events.

@@ -8,7 +8,10 @@
   final class EventLoop: @unchecked Sendable {
     private let inbox: Inbox
     private let multi: MultiHandle
+    private let connections: ConnectionPool
+    private let exitGuard: ExitGuard
     private let canDropLookups: Bool
+    private var protocols = ProtocolMemory()
     @exclusivity(unchecked) private var hosts: HostQueue<Transfer>
     @exclusivity(unchecked) private var alarms = TimerWheel<Transfer>(now: .now)
     /// Transfers that were handed a slot. Starting them later keeps a run of failures from recursing.
@@ -16,16 +19,22 @@
     @exclusivity(unchecked) private var unfinishedCount = 0
     private var stopsWhenIdle = false
 
-    private init(_ settings: CurlSettings, inbox: Inbox, doorbell: Doorbell) throws {
+    private init(_ settings: CurlSettings, inbox: Inbox, doorbell: Doorbell, exitGuard: ExitGuard)
+      throws
+    {
       self.inbox = inbox
+      self.exitGuard = exitGuard
+      connections = ConnectionPool(settings.poolLimits)
       multi = try MultiHandle(settings, poller: SocketPoller(doorbell: doorbell))
       canDropLookups = settings.library.canDropLookups
       hosts = HostQueue(limit: settings.maxRequestsPerHost)
     }
 
-    static func start(_ settings: CurlSettings, inbox: Inbox) throws -> Doorbell {
+    static func start(_ settings: CurlSettings, inbox: Inbox, exitGuard: ExitGuard) throws
+      -> Doorbell
+    {
       let doorbell = try Doorbell()
-      let loop = try EventLoop(settings, inbox: inbox, doorbell: doorbell)
+      let loop = try EventLoop(settings, inbox: inbox, doorbell: doorbell, exitGuard: exitGuard)
       try LoopThread.detach { loop.run() }
       return doorbell
     }
@@ -34,6 +43,7 @@
       var batch: [Inbox.Command] = []
       while true {
         fireAlarms()
+        startWaiters()
         // A task on the loop answers one command with another. The bound keeps it from starving I/O.
         for _ in 0..<4 {
           inbox.take(into: &batch)
@@ -41,21 +51,23 @@
           for command in batch { perform(command) }
           batch.removeAll(keepingCapacity: true)
         }
-        while !promoted.isEmpty { startPromoted() }
+        startWaiters()
         multi.runTimerIfDue()
         collectFinished()
+        startWaiters()
         if stopsWhenIdle, unfinishedCount == 0 { break }
         waitForSockets()
         collectFinished()
       }
       for case .run(let job, let executor) in inbox.close() { executor.runOnSharedPool(job) }
+      connections.closeAll()
     }
 
     private func waitForSockets() {
-      var timeout =
-        promoted.isEmpty ? (min(multi.timerDue, alarms.nextFiring) - .now).milliseconds : 0
+      let due = min(multi.timerDue, alarms.nextFiring, connections.nextExpiry)
+      var timeout = (due - .now).milliseconds
       if timeout > 0, !inbox.fallAsleep() { timeout = 0 }
-      multi.wait(milliseconds: timeout)
+      exitGuard.outside { multi.wait(milliseconds: timeout) }
       if timeout > 0 { inbox.wakeUp() }
       multi.serveReadySockets()
     }
@@ -68,10 +80,12 @@
         transfer.readerCaughtUp()
         resume(transfer, .receiving)
       case .resumeSending(let transfer): resume(transfer, .sending)
-      case .serverClosed(let transfer):
-        if let error = transfer.strandedUploadError { abort(transfer, with: error) }
+      case .checkConnection(let transfer):
+        if case .running(let handle) = transfer.phase, transfer.isStranded(on: handle) {
+          conclude(transfer, on: handle, code: CURLE_GOT_NOTHING)
+        }
       case .upload(let event, let transfer): receive(event, for: transfer)
-      case .run(let job, let executor): executor.run(job)
+      case .run(let job, let executor): exitGuard.outside { executor.run(job) }
       case .stopWhenIdle: stopsWhenIdle = true
       }
     }
@@ -91,23 +105,39 @@
       checkClock(of: transfer, now: .now)
     }
 
-    private func startPromoted() {
-      let transfers = promoted
-      promoted.removeAll()
-      for transfer in transfers {
-        if case .promoted = transfer.phase { start(transfer) }
-      }
+    /// Those who have waited for a connection go before those who have just been given a slot.
+    private func startWaiters() {
+      repeat {
+        while let transfer = connections.nextWaiter() { start(transfer, hasWaited: true) }
+        guard !promoted.isEmpty else { return }
+        let transfers = promoted
+        promoted.removeAll()
+        for transfer in transfers {
+          if case .promoted = transfer.phase { start(transfer) }
+        }
+      } while true
     }
 
-    private func start(_ transfer: Transfer) {
+    private func start(_ transfer: Transfer, hasWaited: Bool = false) {
       let now = Nanoseconds.now
       transfer.phase = .promoted
       transfer.clock.startConnecting(now: now)
       guard checkClock(of: transfer, now: now) else { return }
-      do {
-        transfer.phase = .running(try multi.add(transfer))
-      } catch {
-        abort(transfer, with: error)
+      if transfer.usesTLS { exitGuard.willUseTLS() }
+      let need = transfer.planAttempt(demand: protocols.demand(of: transfer.host, now: now))
+      switch connections.place(need, for: transfer.host, hasWaited: hasWaited, now: now) {
+      case .awaitHandshake(let line):
+        transfer.phase = .awaitingConnection(line, ticket: line.enter(transfer))
+      case .awaitDescriptors(let line):
+        transfer.clock.startWaiting()
+        transfer.phase = .awaitingConnection(line, ticket: line.enter(transfer))
+      case .use(let connection):
+        transfer.beginAttempt(on: connection)
+        do {
+          transfer.phase = .running(try multi.add(transfer, on: connection))
+        } catch {
+          finish(transfer, transfer.stamped(error))
+        }
       }
     }
 
@@ -115,11 +145,11 @@
 
     private func receive(_ event: UploadPump.Event, for transfer: Transfer) {
       switch (event, transfer.phase) {
-      case (.failed(let error), _): abort(transfer, with: transfer.bodyFailure(error))
+      case (.failed(let error), _): abort(transfer, with: transfer.stamped(error))
       case (.opened(let length), .preparing):
         transfer.uploadOpened(length: length)
         enqueue(transfer)
-      case (.read(let chunk, let pass), .running):
+      case (.read(let chunk, let pass), _):
         transfer.uploadProduced(chunk, pass: pass)
         resume(transfer, .sending)
       default: break
@@ -129,11 +159,12 @@
     private func resume(_ transfer: Transfer, _ direction: EasyHandle.Directions) {
       guard case .running(let handle) = transfer.phase else { return }
       let code = handle.resume(direction)
-      if code != CURLE_OK { finish(transfer, transfer.outcome(of: code, on: handle)) }
+      if code != CURLE_OK { conclude(transfer, on: handle, code: code) }
     }
 
     private func fireAlarms() {
       let now = Nanoseconds.now
+      connections.tidy(now: now)
       while let transfer = alarms.popDue(now: now) {
         transfer.alarm = nil
         checkClock(of: transfer, now: now)
@@ -158,23 +189,41 @@
     private func collectFinished() {
       while let (handle, code) = multi.nextFinished() {
         guard let transfer = handle.transfer else { continue }
+        if code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY {
+          multi.forgetLookups()
+        }
         if case .abandoned = transfer.phase {
-          multi.remove(handle, succeeded: false)
+          endAttempt(of: transfer, on: handle, succeeded: false)
           transfer.phase = .finished
           unfinishedCount -= 1
         } else {
-          finish(transfer, transfer.outcome(of: code, on: handle), succeeded: code == CURLE_OK)
+          conclude(transfer, on: handle, code: code)
         }
       }
     }
 
+    /// Finishes a transfer whose attempt has ended with `code`, or starts it again.
+    private func conclude(_ transfer: Transfer, on handle: EasyHandle, code: CURLcode) {
+      switch transfer.outcome(of: code, on: handle) {
+      case .answered: finish(transfer, nil, succeeded: code == CURLE_OK)
+      case .failed(let error): finish(transfer, error)
+      case .resend(let demand):
+        if let demand { protocols.note(demand, of: transfer.host, now: .now) }
+        endAttempt(of: transfer, on: handle, succeeded: false)
+        transfer.phase = .promoted
+        promoted.append(transfer)
+      }
+    }
+
     private func abort(_ transfer: Transfer, with error: any Error) {
-      // Before 7.87, removing a handle waits for its name look-up. Its callbacks end it instead.
-      guard !canDropLookups, case .running(let handle) = transfer.phase, transfer.mayBeResolving
-      else {
+      guard case .running(let handle) = transfer.phase, let connection = transfer.connection else {
         return finish(transfer, error)
       }
+      if transfer.suspectsConnection(after: error, now: .now) { connection.isRetired = true }
+      guard !canDropLookups, connection.stage == .resolving else { return finish(transfer, error) }
+      // Removing the handle would wait for its name look-up. Its callbacks end it instead.
       transfer.phase = .abandoned(handle)
+      connections.endHandshake(of: connection)
       freeSlot(of: transfer)
       complete(transfer, error)
     }
@@ -184,14 +233,30 @@
       case .new, .abandoned, .finished: return
       case .preparing: break
       case .queued(let ticket): _ = hosts.withdraw(ticket)
-      case .promoted: freeSlot(of: transfer)
+      case .promoted:
+        releaseConnection(of: transfer, succeeded: false)
+        freeSlot(of: transfer)
+      case .awaitingConnection(let line, let ticket):
+        line.withdraw(ticket)
+        freeSlot(of: transfer)
       case .running(let handle):
-        multi.remove(handle, succeeded: succeeded)
+        endAttempt(of: transfer, on: handle, succeeded: succeeded)
         freeSlot(of: transfer)
       }
       transfer.phase = .finished
       unfinishedCount -= 1
       complete(transfer, error)
+    }
+
+    private func endAttempt(of transfer: Transfer, on handle: EasyHandle, succeeded: Bool) {
+      multi.remove(handle, succeeded: succeeded)
+      releaseConnection(of: transfer, succeeded: succeeded)
+    }
+
+    private func releaseConnection(of transfer: Transfer, succeeded: Bool) {
+      if let connection = transfer.endAttempt(succeeded: succeeded) {
+        connections.release(connection)
+      }
     }
 
     private func freeSlot(of transfer: Transfer) {

@@ -9,7 +9,7 @@
       case cancel(Transfer)
       case resumeReceiving(Transfer)
       case resumeSending(Transfer)
-      case serverClosed(Transfer)
+      case checkConnection(Transfer)
       indirect case upload(UploadPump.Event, Transfer)
       case run(UnownedJob, LoopTaskExecutor)
       case stopWhenIdle

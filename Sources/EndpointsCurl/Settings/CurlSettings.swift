@@ -7,13 +7,13 @@
   final class CurlSettings: Sendable {
     let library: Libcurl
     let maxRequestsPerHost: Int
-    let maxConnections: Int
+    let poolLimits: ConnectionPool.Limits
+    let httpVersion: TransportConfiguration.HTTPVersionPolicy
     let proxies: ProxyRoutes
     let unixSocketPath: String?
     /// For every request.
     let options: [CurlOption]
     let tlsOptions: [CurlOption]
-    let cleartextOptions: [CurlOption]
 
     init(_ configuration: TransportConfiguration, environment: [String: String], library: Libcurl)
       throws
@@ -23,31 +23,28 @@
       }
       self.library = library
       maxRequestsPerHost = configuration.maxRequestsPerHost
-      maxConnections = min(
-        configuration.maxPooledConnections ?? max(maxRequestsPerHost, Self.spareDescriptors),
-        Int(Int32.max))
+      poolLimits = try Self.poolLimits(configuration)
       proxies = try ProxyRoutes(configuration, environment: environment)
       unixSocketPath = configuration.unixSocketPath
       options =
-        try Self.fixedOptions(library) + Self.poolOptions(configuration, library)
-        + Self.routeOptions(configuration, library)
+        try Self.fixedOptions + Libcurl.easyOptions + Self.routeOptions(configuration, library)
         + [TLSOptions.minimumVersion(configuration, as: CURLOPT_PROXY_SSLVERSION)]
 
-      let version = configuration.httpVersion
-      guard library.hasHTTP2 || version != .http2PriorKnowledge else {
+      guard library.hasHTTP2 || configuration.httpVersion != .http2PriorKnowledge else {
         throw Self.unsupported("HTTP/2", library)
       }
-      // Waiting for a connection that may multiplex doubles the time of a burst that never will.
-      let multiplexing = [
-        CurlOption(CURLOPT_HTTP_VERSION, .number(CCURL_HTTP_2_TLS)),
-        CurlOption(CURLOPT_PIPEWAIT, .number(1)),
+      httpVersion = library.hasHTTP2 ? configuration.httpVersion : .http1
+      tlsOptions = try TLSOptions.make(configuration, library)
+    }
+
+    static func versionOptions(offersHTTP2: Bool, isSecure: Bool) -> [CurlOption] {
+      guard offersHTTP2 else { return [CurlOption(CURLOPT_HTTP_VERSION, .number(CCURL_HTTP_1_1))] }
+      if isSecure { return [CurlOption(CURLOPT_HTTP_VERSION, .number(CCURL_HTTP_2_TLS))] }
+      // Without a tunnel, libcurl would fall back to HTTP/1.1 at an HTTP proxy.
+      return [
+        CurlOption(CURLOPT_HTTPPROXYTUNNEL, .number(1)),
+        CurlOption(CURLOPT_HTTP_VERSION, .number(CCURL_HTTP_2_PRIOR_KNOWLEDGE), for: "HTTP/2"),
       ]
-      let http1 = [CurlOption(CURLOPT_HTTP_VERSION, .number(CCURL_HTTP_1_1))]
-      tlsOptions =
-        try TLSOptions.make(configuration, library)
-        + (version == .http1 || !library.hasHTTP2 ? http1 : multiplexing)
-      cleartextOptions =
-        version == .http2PriorKnowledge ? Self.priorKnowledgeOptions(library) : http1
     }
 
     func unsupported(_ purpose: String) -> TransportError { Self.unsupported(purpose, library) }
@@ -59,38 +56,20 @@
         mayHaveBeenSent: false)
     }
 
-    /// How many descriptors resting connections may take by default.
-    private static var spareDescriptors: Int { min(max(sysconf(Int32(_SC_OPEN_MAX)) / 2, 1), 1024) }
+    private static let fixedOptions = [
+      CurlOption(CURLOPT_NOSIGNAL, .number(1)),
+      CurlOption(CURLOPT_PATH_AS_IS, .number(1)),
+      CurlOption(CURLOPT_SUPPRESS_CONNECT_HEADERS, .number(1)),
+      CurlOption(CURLOPT_TCP_KEEPALIVE, .number(1)),
+      // ConnectionPool decides how long a connection rests.
+      CurlOption(CURLOPT_MAXAGE_CONN, .number(2_000_000)),
+      // ProxyRoutes decides, so libcurl must not read the environment.
+      CurlOption(CURLOPT_PROXY, .text("")),
+      CurlOption(CURLOPT_NOPROXY, .text("")),
+    ]
 
-    private static func fixedOptions(_ library: Libcurl) -> [CurlOption] {
-      [
-        CurlOption(CURLOPT_NOSIGNAL, .number(1)),
-        CurlOption(CURLOPT_PATH_AS_IS, .number(1)),
-        CurlOption(CURLOPT_SUPPRESS_CONNECT_HEADERS, .number(1)),
-        CurlOption(CURLOPT_TCP_KEEPALIVE, .number(1)),
-        CurlOption(CCURLOPT_QUICK_EXIT, .number(library.canDropLookups ? 1 : 0)),
-        library.isAtLeast(7, 85)
-          ? CurlOption(CCURLOPT_PROTOCOLS_STR, .text("http,https"))
-          : CurlOption(CCURLOPT_PROTOCOLS, .number(CCURL_HTTP_AND_HTTPS)),
-        // ProxyRoutes decides, so libcurl must not read the environment.
-        CurlOption(CURLOPT_PROXY, .text("")),
-        CurlOption(CURLOPT_NOPROXY, .text("")),
-      ]
-    }
-
-    private static func priorKnowledgeOptions(_ library: Libcurl) -> [CurlOption] {
-      // 7.88 fails every request but the first on such a connection, so there each gets its own.
-      let canReuse = !library.isAtLeast(7, 88) || library.isAtLeast(8, 0)
-      let switches = canReuse ? [CURLOPT_PIPEWAIT] : [CURLOPT_FRESH_CONNECT, CURLOPT_FORBID_REUSE]
-      // Without a tunnel, libcurl would fall back to HTTP/1.1 at an HTTP proxy.
-      return (switches + [CURLOPT_HTTPPROXYTUNNEL]).map { CurlOption($0, .number(1)) } + [
-        CurlOption(CURLOPT_HTTP_VERSION, .number(CCURL_HTTP_2_PRIOR_KNOWLEDGE), for: "HTTP/2")
-      ]
-    }
-
-    private static func poolOptions(_ configuration: TransportConfiguration, _ library: Libcurl)
-      throws
-      -> [CurlOption]
+    private static func poolLimits(_ configuration: TransportConfiguration) throws
+      -> ConnectionPool.Limits
     {
       guard configuration.maxPooledConnections ?? 0 >= 0 else {
         throw InvalidRequestError(setting: "maxPooledConnections", "must not be negative")
@@ -98,14 +77,14 @@
       guard configuration.maxConnectionIdleTime ?? .zero >= .zero else {
         throw InvalidRequestError(setting: "maxConnectionIdleTime", "must not be negative")
       }
-      let seconds = configuration.maxConnectionIdleTime.map { Int(Nanoseconds($0) / 1_000_000_000) }
-      if configuration.maxPooledConnections == 0 || seconds == 0 {
-        return [CurlOption(CURLOPT_FORBID_REUSE, .number(1))]
-      }
-      guard let seconds else { return [] }
-      // libcurl drops the fraction of a connection's age, and in later versions zero is no limit.
-      let age = max(min(seconds, 2_000_000) - 1, library.isAtLeast(8, 0) ? 1 : 0)
-      return [CurlOption(CURLOPT_MAXAGE_CONN, .number(age), for: "maxConnectionIdleTime")]
+      let allowed = sysconf(Int32(_SC_OPEN_MAX))
+      let descriptors = allowed > 0 ? allowed : .max
+      return ConnectionPool.Limits(
+        maxIdle: configuration.maxPooledConnections
+          ?? max(configuration.maxRequestsPerHost, min(descriptors / 2, 1024)),
+        // Just under the two minutes after which many servers close.
+        maxIdleTime: Nanoseconds(configuration.maxConnectionIdleTime ?? .seconds(118)),
+        maxDescriptors: max(descriptors / 4 * 3, Connection.Stage.resolving.descriptors))
     }
 
     private static func routeOptions(_ configuration: TransportConfiguration, _ library: Libcurl)

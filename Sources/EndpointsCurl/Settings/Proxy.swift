@@ -6,12 +6,14 @@
   final class Proxy: Sendable, Equatable {
     /// `scheme://host:port`.
     let name: String
+    let isSecure: Bool
     let options: [CurlOption]
 
     /// The credentials are percent-encoded. They go in the URL, which every libcurl decodes exactly
     /// once; its options for them are decoded by some versions and not by others.
     private init(scheme: String, host: String, port: Int, username: String?, password: String?) {
       name = "\(scheme)://\(host):\(port)"
+      isSecure = scheme == "https"
       let credentials =
         username == nil && password == nil ? "" : "\(username ?? ""):\(password ?? "")@"
       options = [

@@ -25,6 +25,26 @@
 
     var description: String { "libcurl error \(code.rawValue): \(Redaction.oneLine(detail))" }
 
+    /// Whether the connection, and not just this stream, ended.
+    var isLossOfConnection: Bool {
+      switch code {
+      case CURLE_GOT_NOTHING, CURLE_SEND_ERROR, CURLE_RECV_ERROR, CURLE_HTTP2, CURLE_PARTIAL_FILE:
+        !mentions(" alert ") && !isOverOwnLimit
+      case CURLE_HTTP2_STREAM: mentions("end of the underlying")
+      default: false
+      }
+    }
+
+    var isDemandForHTTP1: Bool {
+      detail.hasPrefix("HTTP/2 stream ") && mentions("HTTP_1_1_REQUIRED")
+    }
+
+    /// Whether the handshake ended with the alert `no_application_protocol`, which some releases of
+    /// OpenSSL know only by number.
+    var isRefusalOfALPN: Bool {
+      code == CURLE_SSL_CONNECT_ERROR && (mentions("application protocol") || mentions("(1120)"))
+    }
+
     func transportError(in context: Context) -> TransportError {
       let (kind, message) = explanation(in: context)
       return TransportError(kind, message, mayHaveBeenSent: context.wasSent, underlyingError: self)
@@ -85,10 +105,18 @@
         return (
           .connectionLost, "the connection to \(peer) ended before the response did (\(detail))."
         )
+      case CURLE_PROXY where mentions("rejected by the SOCKS5 server"):
+        return (
+          .connectionFailed,
+          "cannot connect to \(peer): the proxy rejected the login (\(detail)). Check its user "
+            + "name and password."
+        )
       case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY:
         return (.connectionFailed, "cannot connect to \(peer): a name did not resolve (\(detail)).")
       default:
-        let cause = systemCode == 0 ? detail : String(cString: strerror(systemCode))
+        // With any other code, the system's may be left from an earlier address or transfer.
+        let isFromSystem = code == CURLE_COULDNT_CONNECT && systemCode != 0
+        let cause = isFromSystem ? String(cString: strerror(systemCode)) : detail
         return (.connectionFailed, "cannot connect to \(peer): \(cause).")
       }
     }

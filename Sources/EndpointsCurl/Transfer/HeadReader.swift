@@ -30,6 +30,9 @@
       return isChunked || isEncoded && decompresses ? nil : declaredLength
     }
 
+    /// Whether a 204 announces a body. If that came, it would pass for the next response.
+    var announcesStrayBody: Bool { status == 204 && (isChunked || declaredLength ?? 0 > 0) }
+
     /// Takes one line, with its ending. Returns true for the line that completes the final head.
     mutating func read(_ line: UnsafeRawBufferPointer) throws(TransportError) -> Bool {
       byteCount += line.count

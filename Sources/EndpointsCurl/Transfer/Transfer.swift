@@ -19,6 +19,8 @@
       case queued(HostQueue<Transfer>.Ticket)
       /// It holds one of its host's slots, and no handle yet.
       case promoted
+      /// It holds a slot, and waits for a handshake to end or for descriptors.
+      case awaitingConnection(WaitingLine<Transfer>, ticket: Int)
       case running(EasyHandle)
       /// Its caller has been answered, but libcurl cannot let go of it yet.
       case abandoned(EasyHandle)
@@ -26,39 +28,39 @@
     }
 
     let request: RequestBlock
-    let shape: EasyHandle.Shape
+    @exclusivity(unchecked) var shape: EasyHandle.Shape
     let host: HostKey
     let streamsResponse: Bool
     @exclusivity(unchecked) var phase = Phase.new
     @exclusivity(unchecked) var clock: TransferClock
     @exclusivity(unchecked) var alarm: TimerWheel<Transfer>.Alarm?
-    /// Why the last socket could not be opened.
-    var socketFailure: Int32?
-
-    /// How often libcurl has begun to send the request.
-    @exclusivity(unchecked) private(set) var sendCount = 0
+    /// Set while it has a handle.
+    @exclusivity(unchecked) var connection: Connection?
+    @exclusivity(unchecked) var attempt = Attempt()
+    @exclusivity(unchecked) var resendRule: ResendRule
+    /// Whether the server may have acted on an attempt that has ended.
+    @exclusivity(unchecked) var wasSentEarlier = false
     /// Whether a stream's reader has yet to take what it was given.
     @exclusivity(unchecked) private(set) var isReaderBehind = false
 
-    private let inbox: Inbox
+    let settings: CurlSettings
     /// What errors call the server.
-    private let peer: String
+    let peer: String
+    private let inbox: Inbox
     private let responseLimit: Int
     private let errorLimit: Int
-    private let isIdempotent: Bool
     private let isCancelled = Atomic(false)
     @exclusivity(unchecked) private var caller: Caller?
-    @exclusivity(unchecked) private var upload: Upload?
+    @exclusivity(unchecked) private(set) var upload: Upload?
     @exclusivity(unchecked) private var progress: ProgressCounter?
     @exclusivity(unchecked) private var report: (@Sendable (TransferProgress) -> Void)?
     private var inlineLength: Int64 = 0
-    @exclusivity(unchecked) private var hasConnected = false
-    @exclusivity(unchecked) private var headReader: HeadReader
+    @exclusivity(unchecked) private(set) var headReader: HeadReader
     @exclusivity(unchecked) private var timings = TransferTimings(reusedConnection: true)
     @exclusivity(unchecked) private var buffer: ResponseBuffer?
     @exclusivity(unchecked) private var channel: ResponseChannel?
     /// Set by a callback that ends the transfer. Success means that the answer stands as it is.
-    @exclusivity(unchecked) private var verdict: Result<Void, any Error>?
+    @exclusivity(unchecked) var verdict: Result<Void, any Error>?
 
     init(_ request: RawRequest, settings: CurlSettings, inbox: Inbox) throws {
       let proxy = try settings.proxies.proxy(for: request.address)
@@ -66,9 +68,8 @@
       let block = RequestBlock(request, isProxied: proxy != nil)
       shape = EasyHandle.Shape(
         body: block.bodyKind, decompresses: limits.decompresses,
-        isSecure: request.scheme == "https",
-        avoidsHTTP2: request.streamsResponse && !settings.library.canPauseHTTP2,
-        proxy: proxy)
+        isSecure: request.scheme == "https", proxy: proxy)
+      self.settings = settings
       self.request = block
       responseLimit = limits.maxResponseBytes
       errorLimit = limits.maxErrorBytes
@@ -76,7 +77,7 @@
       host = HostKey(request.address)
       peer = settings.unixSocketPath ?? request.authority
       streamsResponse = request.streamsResponse
-      isIdempotent = request.isIdempotent
+      resendRule = ResendRule(isIdempotent: request.isIdempotent)
       clock = TransferClock(limits)
       headReader = HeadReader(limit: limits.maxHeaderBytes)
       report = request.options.progress
@@ -105,7 +106,10 @@
     // MARK: From the loop
 
     var uploadLength: Int64? { upload?.length }
-    var mayBeResolving: Bool { !hasConnected && sendCount == 0 }
+    var maxHeaderBytes: Int { headReader.limit }
+    var usesTLS: Bool { shape.isSecure || shape.proxy?.isSecure == true }
+    var mayHaveBeenSent: Bool { attempt.wasSent || wasSentEarlier }
+    var isWanted: Bool { caller != nil && !isCancelled.load(ordering: .relaxed) }
     var waitsForUser: Bool { isReaderBehind || upload?.buffer.isStarved == true }
 
     /// Returns true if the body has to be opened before the transfer can queue.
@@ -116,17 +120,8 @@
     func uploadOpened(length: Int64?) { upload?.length = length }
 
     func uploadProduced(_ chunk: Data?, pass: Int) {
-      if upload?.buffer.isStarved == true { clock.noteActivity(now: .now) }
+      if attempt.wasSent, upload?.buffer.isStarved == true { clock.noteActivity(now: .now) }
       upload?.produced(chunk, pass: pass)
-    }
-
-    /// Nil if libcurl will end the transfer itself, or may yet send it again on a new connection.
-    var strandedUploadError: TransportError? {
-      let mayBeResent = isIdempotent && !hasConnected && !headReader.hasBegun
-      guard case .running(let handle) = phase, handle.paused == .sending, !mayBeResent else {
-        return nil
-      }
-      return .closedDuringUpload(by: peer)
     }
 
     func readerCaughtUp() {
@@ -136,31 +131,21 @@
 
     func reasonToStop(now: Nanoseconds) -> (any Error)? {
       if isCancelled.load(ordering: .sequentiallyConsistent) { return CancellationError() }
-      return clock.expiry(now: now, waitsForUser: waitsForUser)
-        .map { clock.error(for: $0, mayHaveBeenSent: sendCount > 0) }
-    }
-
-    /// What the body threw, made to say whether any of the request had left.
-    func bodyFailure(_ error: any Error) -> any Error {
-      guard var error = error as? TransportError else { return error }
-      error.mayHaveBeenSent = sendCount > 0
-      return error
-    }
-
-    /// The error, if any, for a transfer that libcurl ended with `code`.
-    func outcome(of code: CURLcode, on handle: EasyHandle) -> (any Error)? {
-      switch verdict {
-      case .success: return nil
-      case .failure(let error): return error
-      case nil where code == CURLE_OK && headReader.isComplete: return nil
-      case nil:
-        let context = CurlFailure.Context(
-          authority: peer, proxy: shape.proxy?.name, wasSent: sendCount > 0,
-          hasHead: headReader.isComplete, maxHeaderBytes: headReader.limit,
-          connectTimeout: clock.connectLimit < .never ? .nanoseconds(clock.connectLimit) : nil,
-          socketFailure: socketFailure)
-        return handle.failure(code).transportError(in: context)
+      guard let expiry = clock.expiry(now: now, waitsForUser: waitsForUser) else { return nil }
+      switch phase {
+      case .queued: return TransportError.deadlinePassedInQueue(limit: settings.maxRequestsPerHost)
+      case .awaitingConnection where clock.isWaiting:
+        return TransportError.deadlinePassedForDescriptors(
+          limit: settings.poolLimits.maxDescriptors, mayHaveBeenSent: mayHaveBeenSent)
+      default: return stamped(clock.error(for: expiry, mayHaveBeenSent: mayHaveBeenSent))
       }
+    }
+
+    /// The error, made to say whether any attempt may have reached the server.
+    func stamped(_ error: any Error) -> any Error {
+      guard var error = error as? TransportError else { return error }
+      error.mayHaveBeenSent = mayHaveBeenSent
+      return error
     }
 
     /// Answers the caller, or ends the stream that the caller already has, and lets go of the user's
@@ -180,50 +165,40 @@
 
     // MARK: From libcurl, where false ends the transfer
 
-    func willConnect() -> Bool {
-      hasConnected = true
-      return caller != nil
-    }
-
-    func willSend() -> Bool {
-      guard caller != nil, !isCancelled.load(ordering: .relaxed) else {
-        return fail(CancellationError())
-      }
-      // After a 417 to `Expect`, libcurl would drop the answer and send again without that header.
-      guard !headReader.isComplete else {
-        verdict = .success(())
-        return false
-      }
-      // libcurl resends on a dead reused connection; a second attempt could charge a card twice.
-      guard sendCount == 0 || isIdempotent else {
-        return fail(TransportError.notResent(to: peer))
-      }
+    /// Gets the body and the progress reports ready for the request to leave.
+    func beginSending(now: Nanoseconds) -> Bool {
       guard upload?.begin() != false else {
-        return fail(TransportError.cannotRewind(for: peer))
+        return fail(stamped(TransportError.cannotRewind(for: peer)))
       }
-      if sendCount == 0, report != nil {
+      if progress == nil, report != nil {
         progress = ProgressCounter(report, bytesToSend: upload.map(\.length) ?? inlineLength)
       }
-      sendCount += 1
-      clock.noteActivity(now: .now)
+      clock.noteActivity(now: now)
       return true
     }
 
-    func serverClosedDuringUpload() { inbox.post(.serverClosed(self)) }
+    func connectionMayHaveClosed() { inbox.post(.checkConnection(self)) }
 
     /// Returns the number of bytes copied, zero at the end, or nil if libcurl must wait.
     func readBody(into destination: UnsafeMutableRawBufferPointer) -> Int? {
-      guard let upload else { return 0 }
+      guard let upload, let connection else { return 0 }
       clock.noteActivity(now: .now)
+      if !connection.isHTTP2, upload.shouldYield(toUnreadBytes: connection.unreadCount),
+        !headReader.isComplete || connection.isClosedByServer
+      {
+        inbox.post(.resumeSending(self))
+        return nil
+      }
       defer { progress?.sent(total: upload.buffer.sentCount) }
-      return upload.read(into: destination)
+      // TLS sends a larger piece in several writes, with no look for an answer between them.
+      let piece = destination.prefix(shape.isSecure ? 16 << 10 : .max)
+      return upload.read(into: UnsafeMutableRawBufferPointer(rebasing: piece))
     }
 
     func received(headerLine line: UnsafeRawBufferPointer, on handle: EasyHandle) -> Bool {
-      let now = Nanoseconds.now
-      clock.noteActivity(now: now)
+      let now = noteArrival()
       if !headReader.hasBegun {
-        if hasConnected { timings = handle.connectionTimings }
+        if attempt.isFounder { timings = handle.connectionTimings }
         timings.firstByte = .nanoseconds(now - clock.start)
       }
       do {
@@ -235,7 +210,7 @@
     }
 
     func received(body bytes: UnsafeRawBufferPointer) -> Bool {
-      clock.noteActivity(now: .now)
+      noteArrival()
       if let channel {
         progress?.received(bytes: bytes.count)
         isReaderBehind = !channel.send(bytes)
@@ -251,11 +226,22 @@
       }
     }
 
+    @discardableResult
+    private func noteArrival() -> Nanoseconds {
+      let now = Nanoseconds.now
+      clock.noteActivity(now: now)
+      connection?.lastHeard = now
+      return now
+    }
+
     private func answer(_ body: Answer.Body) -> Answer {
       Answer(status: headReader.status, headers: headReader.headers, timings: timings, body: body)
     }
 
     private func beginBody(pool: BlockPool) throws(TransportError) {
+      if headReader.announcesStrayBody, connection?.isHTTP2 == false {
+        connection?.isRetired = true
+      }
       if progress != nil {
         progress?.sent(total: inlineLength)
         let head = ResponseHead(
@@ -281,7 +267,7 @@
       caller.take()?.resume(returning: answer(.stream(channel.makeBody())))
     }
 
-    private func fail(_ error: any Error) -> Bool {
+    func fail(_ error: any Error) -> Bool {
       if verdict == nil { verdict = .failure(error) }
       return false
     }

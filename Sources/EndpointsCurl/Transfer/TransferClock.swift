@@ -32,7 +32,16 @@
         deadline: limits.storedDeadline.map { Nanoseconds($0.timeLeft) + .now } ?? .never)
     }
 
+    /// When bytes last moved, if the request has begun to leave.
+    var lastActivity: Nanoseconds? { if case .exchanging(let last) = stage { last } else { nil } }
+
+    var isWaiting: Bool { if case .waiting = stage { true } else { false } }
+
+    mutating func startWaiting() { stage = .waiting }
+
+    /// Going from one connection to another before anything is sent does not restart the limit.
     mutating func startConnecting(now: Nanoseconds) {
+      if case .connecting = stage { return }
       start = now
       stage = .connecting
     }

@@ -15,11 +15,38 @@
         underlyingError: POSIXErrorCode(rawValue: code).map { POSIXError($0) })
     }
 
-    static func notResent(to authority: String) -> TransportError {
+    static func notResent(to authority: String, after failure: CurlFailure) -> TransportError {
       TransportError(
         .connectionLost,
         "the connection to \(authority) closed with no answer. The server may have acted on the "
-          + "request, so it was not sent again. If a repeat is safe, set idempotency.")
+          + "request, so it was not sent again. If a repeat is safe, set idempotency.",
+        underlyingError: failure)
+    }
+
+    static func keptRefusing(_ authority: String) -> TransportError {
+      TransportError(
+        .connectionFailed,
+        "\(authority) refused the request unread, \(ResendRule.maxFailures) times. It may be "
+          + "overloaded or shutting down.")
+    }
+
+    static func cutShort(by authority: String) -> TransportError {
+      TransportError(.connectionLost, "\(authority) reset the stream before the response's end.")
+    }
+
+    static func deadlinePassedForDescriptors(limit: Int, mayHaveBeenSent: Bool) -> TransportError {
+      TransportError(
+        .timedOut,
+        "the call waited until its deadline for a connection, since others held all \(limit) "
+          + "descriptors that the executor may use. Raise the limit (ulimit -n) or totalTimeout.",
+        mayHaveBeenSent: mayHaveBeenSent)
+    }
+
+    static var processIsExiting: TransportError {
+      TransportError(
+        .unsupported,
+        "the process is exiting, and TLS has been shut down. Register the exit handler that makes "
+          + "this call after making an executor.", mayHaveBeenSent: false)
     }
 
     static func closedDuringUpload(by authority: String) -> TransportError {
@@ -30,8 +57,8 @@
     static func cannotRewind(for authority: String) -> TransportError {
       TransportError(
         .bodyNotReplayable,
-        "the connection to \(authority) closed with no answer, and the body is a stream that cannot "
-          + "be sent again. Use a file or replayableStream.")
+        "\(authority) refused the request or closed with no answer, and the body is a stream that "
+          + "cannot be sent again. Use a file or replayableStream.")
     }
   }
 #endif

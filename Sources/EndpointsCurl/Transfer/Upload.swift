@@ -9,6 +9,7 @@
     var length: Int64?
     private(set) var buffer: UploadBuffer
     private let isReplayable: Bool
+    private var unreadAtLastYield = 0
 
     init(_ body: RawBody) {
       buffer = UploadBuffer(whole: body.data)
@@ -32,6 +33,14 @@
     func read(into destination: UnsafeMutableRawBufferPointer) -> Int? {
       defer { refill() }
       return buffer.read(into: destination)
+    }
+
+    /// Whether to let libcurl read before it sends more. A server that answers early may close at
+    /// once, and then a send fails the transfer with the answer unread.
+    func shouldYield(toUnreadBytes count: Int) -> Bool {
+      defer { unreadAtLastYield = count }
+      // If they are still there, libcurl does not want them.
+      return count > 0 && count != unreadAtLastYield
     }
 
     private func refill() {

@@ -1,6 +1,6 @@
 /// An origin, as far as queueing tells them apart.
 @usableFromInline
-package struct HostKey: Sendable {
+package struct HostKey: Hashable, Sendable {
   fileprivate struct Origin: Hashable {
     let authority: String
     let isSecure: Bool

@@ -1,0 +1,72 @@
+#if os(Linux)
+  /// What libcurl tells only its log, in each version's words.
+  ///
+  /// A server can put text in the middle of some lines, so each is known by how it starts. A line
+  /// that a later libcurl rewords is missed, and then a call fails that could have been sent again.
+  enum LogLine: Equatable {
+    /// The outcome of ALPN.
+    case agreedOnHTTP1, agreedOnHTTP2, agreedOnNothing
+    case openedStream(Int)
+    /// The server did not process this transfer's stream (RFC 9113 §8.7).
+    case refused
+    case goAway(code: Int, lastStream: Int)
+    /// From the trace of frames: END_STREAM, or RST_STREAM.
+    case ended(stream: Int)
+    case reset(stream: Int)
+
+    init?(_ line: UnsafeRawBufferPointer) {
+      var rest = Cursor(bytes: line[...])
+      guard let line = Self.handshake(&rest) ?? Self.notice(&rest) ?? Self.trace(&rest) else {
+        return nil
+      }
+      self = line
+    }
+
+    private static func handshake(_ rest: inout Cursor) -> LogLine? {
+      guard rest.skip("ALPN: server ") || rest.skip("ALPN, server ") else { return nil }
+      if rest.skip("did not agree") { return .agreedOnNothing }
+      guard rest.skip("accepted to use ") || rest.skip("accepted ") else { return nil }
+      return rest.skip("h2") ? .agreedOnHTTP2 : .agreedOnHTTP1
+    }
+
+    private static func notice(_ rest: inout Cursor) -> LogLine? {
+      if rest.skip("REFUSED_STREAM, retrying") { return .refused }
+      if rest.skip("HTTP/2 stream "), rest.number() != nil {
+        return rest.skip(" refused by server") ? .refused : nil
+      }
+      // 7.81 writes this number in hexadecimal, but logs no GOAWAY to compare it with.
+      if rest.skip("Using Stream ID: ") { return rest.number().map(LogLine.openedStream) }
+      guard rest.skip("received GOAWAY, error=") || rest.skip("recveived GOAWAY, error="),
+        let code = rest.number(), rest.skip(", last_stream="), let last = rest.number()
+      else { return nil }
+      return .goAway(code: code, lastStream: last)
+    }
+
+    private static func trace(_ rest: inout Cursor) -> LogLine? {
+      guard rest.skip("[HTTP/2] ["), let stream = rest.number() else { return nil }
+      if rest.skip("] OPENED stream") { return .openedStream(stream) }
+      guard rest.skip("] <- FRAME[") else { return nil }
+      if rest.skip("RST_STREAM") { return .reset(stream: stream) }
+      guard rest.skip("DATA, len=") || rest.skip("HEADERS, len="), rest.number() != nil,
+        rest.skip(", eos=1") || rest.skip(", hend=1, eos=1") || rest.skip(", hend=0, eos=1")
+      else { return nil }
+      return .ended(stream: stream)
+    }
+
+    private struct Cursor {
+      var bytes: Slice<UnsafeRawBufferPointer>
+
+      mutating func skip(_ text: StaticString) -> Bool {
+        guard text.withUTF8Buffer({ bytes.starts(with: $0) }) else { return false }
+        bytes.removeFirst(text.utf8CodeUnitCount)
+        return true
+      }
+
+      mutating func number() -> Int? {
+        let digits = bytes.prefix { (0x30...0x39).contains($0) }
+        bytes.removeFirst(digits.count)
+        return Int(String(decoding: digits, as: UTF8.self))
+      }
+    }
+  }
+#endif

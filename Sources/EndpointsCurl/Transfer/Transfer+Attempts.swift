@@ -1,0 +1,185 @@
+#if os(Linux)
+  import CCurl
+  import Endpoints
+
+  /// A transfer's dealings with connections: which one it needs, and what follows when one fails it.
+  extension Transfer {
+    enum Outcome {
+      case answered
+      case failed(any Error)
+      /// With what the origin has demanded, if anything.
+      case resend(ProtocolMemory.Demand?)
+    }
+
+    // MARK: From the loop
+
+    /// Whether it can pause, or wait for the server's window, which starts at 65,535 bytes.
+    ///
+    /// On HTTP/2 libcurl hoards a paused stream's bytes while a sibling is busy, hides a response that
+    /// was cut short, and can lose an answer that comes during the upload. So such a transfer gets a
+    /// connection to itself, and HTTP/1.1 if the server has that.
+    private var isBulky: Bool {
+      streamsResponse || upload.map { $0.pump != nil || $0.length ?? 0 > 65_535 } == true
+    }
+
+    func planAttempt(demand: ProtocolMemory.Demand?) -> ConnectionPool.Need {
+      let isAutomatic = settings.httpVersion == .automatic
+      let mayUseHTTP2 =
+        (isAutomatic ? shape.isSecure : settings.httpVersion == .http2PriorKnowledge)
+        && demand != .http1
+      attempt = Attempt()
+      attempt.withholdsHTTP2 = mayUseHTTP2 && isAutomatic && isBulky && demand == nil
+      shape.offersHTTP2 = mayUseHTTP2 && !attempt.withholdsHTTP2
+      attempt.shares = shape.offersHTTP2 && !isBulky && !spoilsConnection
+      // The log is costly, and a small idempotent request can be sent again without its evidence.
+      return ConnectionPool.Need(
+        offersHTTP2: shape.offersHTTP2, shares: attempt.shares,
+        isLogged: shape.offersHTTP2 && (isBulky || !resendRule.isIdempotent),
+        isNew: resendRule.needsNewConnection)
+    }
+
+    private var spoilsConnection: Bool {
+      shape.offersHTTP2 && !shape.isSecure && !settings.library.canReuseCleartextHTTP2
+    }
+
+    func beginAttempt(on connection: Connection) {
+      self.connection = connection
+      attempt.isFounder = connection.stage != .open
+      if spoilsConnection { connection.isRetired = true }
+    }
+
+    /// Returns the connection, for the pool to take back.
+    func endAttempt(succeeded: Bool) -> Connection? {
+      guard let connection = connection.take() else { return nil }
+      if attempt.wasSent { connection.sentCount -= 1 }
+      if !succeeded, !(attempt.shares && connection.isHTTP2) { connection.isRetired = true }
+      wasSentEarlier = mayHaveBeenSent
+      attempt.wasSent = false
+      return connection
+    }
+
+    /// Whether the connection has closed under a paused upload, which libcurl would never end.
+    func isStranded(on handle: EasyHandle) -> Bool {
+      handle.paused == .sending && connection?.isClosedByServer == true
+    }
+
+    /// Whether giving up with `error` shows that the connection may be dead: it was silent for most
+    /// of the wait. A slow call on a healthy connection hears its siblings' answers.
+    func suspectsConnection(after error: any Error, now: Nanoseconds) -> Bool {
+      guard let connection, attempt.wasSent, let last = clock.lastActivity else { return false }
+      let wait = now - last
+      // A caller's own timeout comes as a cancellation.
+      let gaveItTime = (error as? TransportError)?.kind == .timedOut || wait >= 1_000_000_000
+      return gaveItTime && now - connection.lastHeard >= wait / 2
+    }
+
+    /// What follows an attempt that libcurl ended with `code`.
+    func outcome(of code: CURLcode, on handle: EasyHandle) -> Outcome {
+      switch verdict {
+      case .success: return .answered
+      case .failure(let error): return .failed(error)
+      case nil: break
+      }
+      if code == CURLE_OK, headReader.isComplete {
+        return attempt.wasCutShort && declaredLength == nil
+          ? .failed(TransportError.cutShort(by: peer)) : .answered
+      }
+      let failure = handle.failure(code)
+      if hasWholeAnswer(despite: failure, on: handle) { return .answered }
+      guard !headReader.hasBegun, let connection,
+        let finding = attempt.finding(after: failure, lastStreamRead: connection.lastStreamRead)
+      else { return .failed(error(for: failure, on: handle)) }
+
+      if finding == .turnedAway, connection.sentCount > 0 {
+        connection.capacity = min(connection.capacity, connection.sentCount)
+      } else {
+        connection.isRetired = true
+      }
+      if finding != .connectionLost, attempt.wasSent {
+        attempt.wasSent = false
+        connection.sentCount -= 1
+      }
+      if resendRule.allowsResend(
+        after: finding, wasFounder: attempt.isFounder, onHTTP2: connection.isHTTP2)
+      {
+        guard case .demanded(let demand) = finding else { return .resend(nil) }
+        return .resend(demand)
+      }
+      guard finding == .connectionLost else {
+        return .failed(stamped(TransportError.keptRefusing(peer)))
+      }
+      let cause = attempt.failureBeforeReconnect ?? failure
+      return .failed(
+        resendRule.isIdempotent
+          ? error(for: cause, on: handle) : TransportError.notResent(to: peer, after: cause))
+    }
+
+    /// The length of the response's body on the wire, if the head gives it.
+    private var declaredLength: Int64? {
+      shape.body == .head ? 0 : headReader.bodyLength(decompresses: false)
+    }
+
+    /// A server may answer and then stop reading the request (RFC 9113 §8.1, RFC 9112 §9.5).
+    private func hasWholeAnswer(despite failure: CurlFailure, on handle: EasyHandle) -> Bool {
+      guard headReader.isComplete, !handle.paused.contains(.receiving),
+        failure.isLossOfConnection || failure.code == CURLE_HTTP2_STREAM
+      else { return false }
+      return declaredLength == handle.wireCount
+    }
+
+    private func error(for failure: CurlFailure, on handle: EasyHandle) -> any Error {
+      if isStranded(on: handle) { return TransportError.closedDuringUpload(by: peer) }
+      let context = CurlFailure.Context(
+        authority: peer, proxy: shape.proxy?.name, wasSent: attempt.wasSent,
+        hasHead: headReader.isComplete, maxHeaderBytes: headReader.limit,
+        connectTimeout: clock.connectLimit < .never ? .nanoseconds(clock.connectLimit) : nil,
+        socketFailure: attempt.socketFailure)
+      return stamped(failure.transportError(in: context))
+    }
+
+    // MARK: From libcurl, where false ends the attempt
+
+    /// Only a founder may, until its connection is made. Any other wish for a connection means that
+    /// libcurl finds this one full or gone, or means to send the request again.
+    func mayConnect(on handle: EasyHandle) -> Bool {
+      guard connection?.stage == .open else { return isWanted }
+      return refuseReconnect(on: handle)
+    }
+
+    func willSend(on handle: EasyHandle) -> Bool {
+      guard !attempt.wasSent else { return refuseReconnect(on: handle) }
+      guard isWanted, let connection else { return fail(CancellationError()) }
+      let now = Nanoseconds.now
+      if attempt.isFounder {
+        guard !attempt.needsWiderOffer else { return false }
+        connection.isHTTP2 =
+          shape.offersHTTP2 && (!shape.isSecure || attempt.agreement == .agreedOnHTTP2)
+        connection.lastHeard = now
+        connection.route.pool.connectionIsReady(connection, isShared: attempt.shares)
+        handle.setLogging(connection.isHTTP2 && connection.isLogged)
+      }
+      if connection.isHTTP2, streamsResponse { Libcurl.traceHTTP2Frames }
+      guard beginSending(now: now) else { return false }
+      attempt.wasSent = true
+      connection.sentCount += 1
+      return true
+    }
+
+    func note(_ line: LogLine) {
+      attempt.note(line)
+      if case .goAway(_, let last) = line, let connection {
+        connection.lastStreamRead = min(connection.lastStreamRead, last)
+        connection.isRetired = true
+      }
+    }
+
+    private func refuseReconnect(on handle: EasyHandle) -> Bool {
+      // After a 417 to `Expect`, libcurl would drop the answer and send again without that header.
+      if headReader.isComplete, verdict == nil { verdict = .success(()) }
+      if attempt.failureBeforeReconnect == nil {
+        attempt.failureBeforeReconnect = handle.failure(CURLE_GOT_NOTHING)
+      }
+      return false
+    }
+  }
+#endif
