@@ -41,7 +41,7 @@ let package = Package(
 
     .target(
       name: "TestSupport", dependencies: ["Endpoints", "EndpointsCurl", "EndpointsTesting"],
-      path: "Tests/TestSupport"),
+      path: "Tests/TestSupport", exclude: ["HTTP2/Python"]),
     // Apart from TestSupport, so that Soak does not link the testing library.
     .target(name: "TestTraits", path: "Tests/TestTraits"),
     .executableTarget(
