@@ -1,0 +1,82 @@
+#if os(Linux)
+  import Endpoints
+  import Foundation
+  import TestSupport
+  import Testing
+  @testable import EndpointsCurl
+
+  /// Responses that are cut short, or that have a large head.
+  @Suite(.fewAtATime) struct HTTP2ResponseTests {
+    /// Before 8.3, libcurl reports an HTTP/2 stream that was reset with NO_ERROR as complete, so
+    /// only HTTP/1.1 can show the cut.
+    private static let modesThatShowACut: [HTTP2Server.Mode] =
+      Libcurl.linked.isAtLeast(8, 3) ? [.dual, .http2Only] : [.dual]
+
+    @Test(arguments: modesThatShowACut)
+    func aStreamThatIsResetWithNoErrorThrows(mode: HTTP2Server.Mode) async throws {
+      let pair = try await HTTP2Pair(
+        mode, ["/cut": [[.process, .head(), .text("half"), .wait(for: "read"), .reset(.noError)]]])
+      let response = try await pair.send(.get, "/cut", streamed: true)
+      var received = Data()
+      let error = try await #require(throws: TransportError.self) {
+        for try await chunk in response.body {
+          received.append(chunk)
+          pair.server.open("read")
+        }
+      }
+      #expect(error.kind != .timedOut, "\(error)")
+      #expect(received == Data("half".utf8))
+    }
+
+    @Test(arguments: modesThatShowACut, [4, 300_000])
+    func aDownloadThatIsResetWithNoErrorLeavesTheGoodFile(mode: HTTP2Server.Mode, length: Int)
+      async throws
+    {
+      let pair = try await HTTP2Pair(
+        mode, ["/file": [[.process, .head(), .zeros(length), .reset(.noError)]]])
+      let folder = try ScratchFolder()
+      let file = try folder.write("good", to: "file")
+      let error = await #expect(throws: (any Error).self) { try await pair.download(to: file) }
+      #expect(!"\(error as Any)".contains("totalTimeout"))
+      #expect(try Data(contentsOf: file) == Data("good".utf8))
+      #expect(pair.server.requests.count == 1)
+    }
+
+    private static func padding(fields: Int, each length: Int) -> [String: String] {
+      Dictionary(
+        uniqueKeysWithValues: (0..<fields).map {
+          ("x-\($0)", String(repeating: "a", count: length))
+        })
+    }
+
+    @Test(arguments: [(1, 17_000), (17, 1000), (60, 1000)], [false, true])
+    func largeHeadersAreRead(size: (fields: Int, length: Int), streamed: Bool) async throws {
+      let headers = Self.padding(fields: size.fields, each: size.length)
+      let pair = try await HTTP2Pair(
+        .http2Only, ["/big": [[.process, .head(headers: headers), .text("ok"), .end]]])
+      // On the second call nothing else arrives that could wake a stalled transfer.
+      for _ in 0..<2 {
+        let response = try await pair.send(.get, "/big", streamed: streamed)
+        let missing = headers.filter { response.head.headers[HeaderName(name: $0.key)] != $0.value }
+        #expect(Array(missing.keys) == [])
+        #expect(try await response.collectText() == "ok")
+      }
+    }
+
+    @Test(arguments: [(17, 16_500), (70, nil), (140, nil)] as [(Int, Int?)], [false, true])
+    func headersOverTheLimitAreAnErrorThatNamesIt(size: (fields: Int, limit: Int?), streamed: Bool)
+      async throws
+    {
+      let headers = Self.padding(fields: size.fields, each: 1000)
+      let pair = try await HTTP2Pair(.http2Only, ["/big": [[.process, .head(headers: headers)]]])
+      var options = RequestOptions.bounded
+      options.maxHeaderBytes = size.limit
+      let error = try await transportError {
+        try await pair.send(.get, "/big", streamed: streamed, options: options)
+      }
+      #expect(
+        error.kind == .responseTooLarge && error.message.contains("maxHeaderBytes"), "\(error)")
+      #expect(try await pair.send(.get, "/next").text == "ok")
+    }
+  }
+#endif
