@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -27,6 +28,14 @@ def run(
         print(result.stdout or "", end="")
         sys.exit(f"Failed with status {result.returncode}: {shlex.join(map(str, command))}")
     return result.stdout or ""
+
+
+def install_from_conda(package: str, prefix: Path) -> None:
+    """Installs a conda-forge package, such as `gitea` or `libcurl=8.5.0`, into a new folder."""
+    print(f"Installing conda-forge's {package} into {prefix}")
+    shutil.rmtree(prefix, ignore_errors=True)
+    run("micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
+        "--override-channels", "--channel", "conda-forge", package)  # fmt: skip
 
 
 def target_info() -> dict[str, Any]:

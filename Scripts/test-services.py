@@ -22,7 +22,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from project import ROOT, build, loopback_environment, run
+from project import ROOT, build, install_from_conda, loopback_environment, run
 
 # By default Gitea listens on every address, asks for its latest version, fetches avatars and
 # rewrites ~/.ssh/authorized_keys.
@@ -91,10 +91,7 @@ def find_server(program: str, package: str) -> Path:
                 f"Neither {program} nor micromamba is on PATH. Install {program}, or install "
                 f"micromamba, which will fetch conda-forge's {package} into .services/."
             )
-        print(f"Installing conda-forge's {package} into {prefix}")
-        shutil.rmtree(prefix, ignore_errors=True)
-        run("micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
-            "--override-channels", "--channel", "conda-forge", package)  # fmt: skip
+        install_from_conda(package, prefix)
     return installed
 
 

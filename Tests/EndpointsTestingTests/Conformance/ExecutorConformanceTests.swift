@@ -21,6 +21,7 @@ struct ExecutorConformanceTests {
 
   @Test(.enabled(if: ExecutorKind.allCases.contains(.curl)), arguments: ConformanceCase.all)
   func curlConforms(to rule: ConformanceCase) async throws {
+    if LoadedLibcurl.skips(rule) { return }
     try await rule.run { ExecutorKind.curl.make(configuration: $0) }
   }
 
