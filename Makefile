@@ -3,7 +3,7 @@ SWIFT_FLAGS ?=
 export SWIFT_FLAGS
 
 .PHONY: help demo test test-services lint format soak bench fuzz sanitize coverage docs snippets \
-	test-consumers api-check
+	test-consumers test-libcurls api-check
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-15s %s\n", $$1, $$2 }' Makefile
@@ -14,14 +14,18 @@ demo: ## Make typed calls on each executor, against an embedded server
 test: ## Run the tests
 	@Scripts/install-packages.sh test && swift test $(SWIFT_FLAGS)
 
+test-libcurls: ## Run the curl tests on other builds of libcurl, or on LIBCURLS="8.6 gnutls"
+	@Scripts/install-packages.sh libcurls && Scripts/test-libcurls.py $(LIBCURLS)
+
 test-services: ## Run the examples against Gitea, MinIO and a chat stream
 	@Scripts/install-packages.sh services && Scripts/test-services.py
 
 test-consumers: ## Use the package from outside: by git URL, by archive and without traits
 	@Scripts/install-packages.sh scripts && Scripts/test-consumers.py
 
-lint: ## Check the format of all Swift
+lint: ## Check the format of all Swift, and lint and type-check the Python
 	@Scripts/swift-format.sh lint --strict
+	@Scripts/lint-python.sh
 
 format: ## Format all Swift
 	@Scripts/swift-format.sh format --in-place
@@ -42,7 +46,7 @@ coverage: ## Report the library's line coverage, and fail under 95%
 	@Scripts/install-packages.sh test && Scripts/coverage.py
 
 soak: ## Make many calls with random faults, and look for leaks
-	@Scripts/install-packages.sh scripts && Soak/run.sh
+	@Scripts/install-packages.sh soak && Soak/run.sh
 
 bench: ## Compare speed and memory with C, URLSession and Go
 	@Scripts/install-packages.sh bench && Benchmarks/run.sh

@@ -1,18 +1,22 @@
 #!/usr/bin/env bash
 # Installs the Debian or Ubuntu packages that a job needs and the machine lacks.
 #
-#   Scripts/install-packages.sh bench|build|scripts|services|test
+#   Scripts/install-packages.sh bench|build|libcurls|lint|scripts|services|soak|test
 set -euo pipefail
 
 needed=(libcurl4-openssl-dev pkg-config)
+for_tests=(curl gcc nginx-light openssl python3 python3-h2 python3-httpbin tinyproxy-bin)
 case ${1:-} in
   bench) needed+=(curl nginx-light openssl python3) ;;
   build) ;;
+  libcurls) needed+=("${for_tests[@]}" libcurl3-gnutls) ;;
+  lint) needed=(python3 python3-venv) ;;
   scripts) needed+=(git python3) ;;
   services) needed+=(git libssl-dev python3) ;;
-  test) needed+=(curl nginx-light openssl python3 python3-httpbin tinyproxy-bin) ;;
+  soak) needed+=(git nginx-light openssl python3) ;;
+  test) needed+=("${for_tests[@]}") ;;
   *)
-    echo "usage: $0 bench|build|scripts|services|test" >&2
+    echo "usage: $0 bench|build|libcurls|lint|scripts|services|soak|test" >&2
     exit 2
     ;;
 esac
@@ -30,6 +34,7 @@ is_installed() {
 # Another flavour of these does as well, and apt would remove it to make room.
 has_substitute() {
   case $1 in
+    libcurl3-gnutls) is_installed libcurl3t64-gnutls ;;
     nginx-light) [[ -x /usr/sbin/nginx ]] ;;
     pkg-config) command -v pkg-config >/dev/null ;;
     *) false ;;
