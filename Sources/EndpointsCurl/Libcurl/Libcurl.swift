@@ -8,8 +8,11 @@
     var version: UInt32
     var hasHTTP2: Bool
     var hasUnixSockets: Bool
-    /// Whether its default file of authorities exists. Before 7.84 it does not tell.
-    var hasAuthorityBundle: Bool
+    var tlsLibrary = TLSLibrary.openSSL
+    /// The file of authorities that it was built to use, if that exists.
+    var authorityBundle: String?
+    /// The folder of authorities that it was built to use, if that exists.
+    var authorityFolder: String?
 
     /// Initialises libcurl, once. It is never cleaned up, since FoundationNetworking shares it.
     static let linked: Libcurl = {
@@ -17,13 +20,14 @@
       _ = ccurl_global_init()
       ExitGuard.install()
       let info = ccurl_version_info().pointee
-      let easy = curl_easy_init()
-      defer { curl_easy_cleanup(easy) }
+      func existing(_ path: UnsafePointer<CChar>?) -> String? {
+        path.flatMap { access($0, R_OK) == 0 ? String(cString: $0) : nil }
+      }
       return Libcurl(
         version: info.version_num, hasHTTP2: info.features & CURL_VERSION_HTTP2 != 0,
         hasUnixSockets: info.features & CURL_VERSION_UNIX_SOCKETS != 0,
-        hasAuthorityBundle: ccurl_get_pointer(easy, CCURLINFO_CAINFO).map { access($0, R_OK) == 0 }
-          ?? false)
+        tlsLibrary: TLSLibrary(versionText: info.ssl_version.map { String(cString: $0) } ?? ""),
+        authorityBundle: existing(info.cainfo), authorityFolder: existing(info.capath))
     }()
 
     var name: String { "libcurl \(version >> 16).\(version >> 8 & 0xFF).\(version & 0xFF)" }
@@ -77,6 +81,20 @@
       let noAtExit: UInt64 = 0x80000
       _ = dlsym(nil, "OPENSSL_init_crypto").map { unsafeBitCast($0, to: Start.self)(noAtExit, nil) }
     }
+
+    /// Whether it parses a file of authorities once, and not for each connection, if no folder is
+    /// set too.
+    var cachesAuthorities: Bool { isAtLeast(7, 87) }
+
+    /// Whether it takes certificates and keys as bytes. With GnuTLS it ignores a client's without a
+    /// word, and refuses authorities before 8.18.
+    var readsCertificatesFromMemory: Bool { tlsLibrary == .openSSL }
+
+    /// Whether it reads PKCS #12, which it does with GnuTLS only from 8.11.
+    var readsPKCS12: Bool { tlsLibrary == .openSSL || tlsLibrary == .gnuTLS && isAtLeast(8, 11) }
+
+    /// Whether a password, even an empty one, makes it fail on a PKCS #8 key that is not encrypted.
+    var refusesNeedlessKeyPassword: Bool { tlsLibrary == .gnuTLS }
 
     func isAtLeast(_ major: UInt32, _ minor: UInt32) -> Bool { version >= major << 16 | minor << 8 }
   }

@@ -30,9 +30,8 @@
       let noFile = CurlOption(CURLOPT_CAINFO, .text(nil))
       switch trust.source {
       case .system:
-        // From 7.87 libcurl parses the bundle once, not for each connection, if no folder is set too.
-        let canCache = library.isAtLeast(7, 87) && library.canUnsetAuthorityFolder
-        return canCache && library.hasAuthorityBundle ? [noFolder] : []
+        let canCache = library.cachesAuthorities && library.canUnsetAuthorityFolder
+        return canCache && library.authorityBundle != nil ? [noFolder] : []
       case .file(let url):
         return [noFolder, CurlOption(CURLOPT_CAINFO, try path(url, for: "trust"), for: "trust")]
       case .pem(let text):

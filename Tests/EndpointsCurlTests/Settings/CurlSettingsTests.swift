@@ -73,8 +73,7 @@
     func aFeatureThatLibcurlLacksIsUnsupported(name: String, configuration: TransportConfiguration)
       throws
     {
-      let bare = Libcurl(
-        version: 0x075100, hasHTTP2: false, hasUnixSockets: false, hasAuthorityBundle: false)
+      let bare = Libcurl(version: 0x075100, hasHTTP2: false, hasUnixSockets: false)
       let error = try #require(throws: TransportError.self) {
         try CurlSettings(configuration, environment: [:], library: bare)
       }
