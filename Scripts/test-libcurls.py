@@ -153,9 +153,11 @@ def check(build: Build, folder: Path, filters: list[str] | None) -> tuple[bool, 
     skips = re.findall(r"^Skipped .+$", output, re.MULTILINE)
     for skip in skips:
         print(skip)
-    count = re.search(r"Test run with ([1-9]\d*) test", output)
-    notes = [f"{count[1]} tests {'passed' if passed else 'ran, with failures'}" if count else "no test run"]
-    passed = passed and count is not None
+    # A failed test may quote the run of a child process, so the last count is the one.
+    counts = re.findall(r"^\S* ?Test run with ([1-9]\d*) test", output, re.MULTILINE)
+    outcome = "passed" if passed else "ran, with failures"
+    notes = [f"{counts[-1]} tests {outcome}" if counts else "no test ran to its end"]
+    passed = passed and bool(counts)
     if skips:
         notes.append(f"{len(skips)} cases skipped for a missing feature")
     if not filters:
