@@ -4,6 +4,8 @@
     private let limits: RequestLimits
     private let connectTimeout: Duration?
     private var lastActivity: ContinuousClock.Instant?
+    /// The `maxRequestsPerHost` that the exchange is waiting behind.
+    private var queueLimit: Int?
 
     /// Whether bytes have gone either way, which proves a connection.
     private(set) var hasMovedBytes = false
@@ -18,7 +20,12 @@
       connectTimeout = seesConnection ? limits.connectTimeout : nil
     }
 
-    mutating func leftQueue(at now: ContinuousClock.Instant) { lastActivity = now }
+    mutating func joinedQueue(limit: Int?) { queueLimit = limit }
+
+    mutating func leftQueue(at now: ContinuousClock.Instant) {
+      lastActivity = now
+      queueLimit = nil
+    }
 
     mutating func movedBytes(at now: ContinuousClock.Instant) {
       lastActivity = now
@@ -32,6 +39,7 @@
 
     func failure(at now: ContinuousClock.Instant) -> TransportError? {
       if let deadline = limits.deadline, deadline <= now {
+        if let queueLimit { return .deadlinePassedInQueue(limit: queueLimit) }
         return .deadlinePassed(mayHaveBeenSent: lastActivity != nil)
       }
       if let limit = connectLimit, let end = end(of: limit), end <= now {

@@ -93,7 +93,10 @@
         state.caller = caller
         state.hasEntered = true
         state.ticket = pool.queue.withLock { [key] in $0.enter(self, for: key) }
-        if state.ticket != nil { setTimer(&state) }
+        if state.ticket != nil {
+          state.timeouts.joinedQueue(limit: pool.maxRequestsPerHost)
+          setTimer(&state)
+        }
         return (nil, state.ticket == nil)
       }
       if let failure { caller.resume(throwing: failure) }

@@ -12,6 +12,9 @@
     let queue: Mutex<HostQueue<SessionExchange>>
     let session: URLSession
 
+    /// Nil for a user's session, whose limit is not that setting.
+    let maxRequestsPerHost: Int?
+
     /// Whether the caller asked for no proxy, which on Linux depends on the environment.
     let mustConnectDirectly: Bool
 
@@ -32,16 +35,19 @@
       let isDirect = if case .direct = transport.proxy.route { true } else { false }
       self.init(
         configuration, delegate: delegate, limit: transport.maxRequestsPerHost, isDirect: isDirect,
+        isConfigured: true,
         sharing: SessionPlatform.releasesSessions ? nil : Self.lastingSession)
     }
 
     private init(
       _ configuration: URLSessionConfiguration?, delegate: (any URLSessionDelegate)? = nil,
-      limit: Int, isDirect: Bool = false, sharing shared: URLSession? = nil
+      limit: Int, isDirect: Bool = false, isConfigured: Bool = false,
+      sharing shared: URLSession? = nil
     ) {
       self.configuration = configuration
       self.delegate = delegate
       queue = Mutex(HostQueue(limit: limit))
+      maxRequestsPerHost = isConfigured ? limit : nil
       mustConnectDirectly = isDirect
       ownsSession = shared == nil
       session = shared ?? Self.makeSession(configuration ?? .stateless(), delegate: delegate)

@@ -112,6 +112,25 @@ extension ConformanceCase {
       try require("mayHaveBeenSent", error.mayHaveBeenSent, is: false)
       try require("the number of requests", server.requestCount, is: 1)
     },
+    ConformanceCase("timeout.inTheQueueNamesTheLimit") { trial in
+      try trial.limitToOneRequestPerHost()
+      let server = try trial.server([.chunkedHead(), .chunk("a"), .hang])
+      let stream = try await trial.execute(server.request(streamed: true))
+      let error = try await requireTimeout("totalTimeout") { limit in
+        try await trial.send(server.request(options: RequestOptions(totalTimeout: limit)))
+      }
+      withExtendedLifetime(stream) {}
+      try require(error, mentions: "maxRequestsPerHost")
+      try require("mayHaveBeenSent", error.mayHaveBeenSent, is: false)
+
+      trial.trying("a call that did not wait for its turn")
+      let silent = try trial.server(.hang)
+      let other = try await requireTimeout("totalTimeout") { limit in
+        try await trial.send(silent.request(options: RequestOptions(totalTimeout: limit)))
+      }
+      try require(
+        !"\(other)".contains("maxRequestsPerHost"), "the error blames the queue: \(other)")
+    },
     ConformanceCase("timeout.deadlineIsHonoured") { trial in
       let server = try trial.server(.hang)
       var request = server.request()
