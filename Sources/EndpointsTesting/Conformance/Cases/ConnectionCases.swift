@@ -34,6 +34,27 @@ extension ConformanceCase {
       try require("the body", answer.text, is: "pay")
       try require("the number of requests", server.requestCount, is: 2)
     },
+    ConformanceCase("connection.lateBodyOfA204DoesNotReachTheNextCall") { trial in
+      let framings: [(String, LoopbackServer.Reply)] = [
+        ("Content-Length: 2", .raw("{}")),
+        ("Transfer-Encoding: chunked", [.chunk("{}"), .lastChunk()]),
+      ]
+      for (header, body) in framings {
+        trial.trying(header)
+        let answered = LoopbackServer.Signal()
+        let late: LoopbackServer.Reply = [
+          .raw("HTTP/1.1 204 No Content\r\n\(header)\r\n\r\n"), .wait(for: answered),
+          .delay(.milliseconds(200)), body,
+        ]
+        let server = try trial.server(handler: { $0.index == 0 ? late : .text($0.text) })
+        // The first call has the same method, in case the executor pools by that.
+        let request = server.request(.post, body: RawBody("pay"))
+        try require("the status", await trial.send(request).status, is: 204)
+        answered.fire()
+        try require("the body", await trial.send(request).text, is: "pay")
+        try require("the number of requests", server.requestCount, is: 2)
+      }
+    },
     ConformanceCase("connection.idempotentCallSurvivesADeadConnection") { trial in
       let file = try trial.file(Data("abc".utf8))
       let bodies: [RawBody?] = [nil, RawBody("abc"), .file(file)]
