@@ -8,7 +8,9 @@ struct ProgressRelay: Sendable {
     let (stream, updates) = AsyncStream.makeStream(
       of: TransferProgress.self, bufferingPolicy: .bufferingNewest(1))
     self.updates = updates
-    task = Task { for await progress in stream { report(progress) } }
+    task = Task(executorPreference: OffPool.executor) {
+      for await progress in stream { report(progress) }
+    }
   }
 
   var post: @Sendable (TransferProgress) -> Void { { [updates] in updates.yield($0) } }

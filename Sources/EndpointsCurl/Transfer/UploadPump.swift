@@ -19,7 +19,7 @@
     init(_ body: RawBody, report: @escaping @Sendable (Event) -> Void) {
       let (passes, demands) = AsyncStream.makeStream(of: Int.self)
       self.demands = demands
-      task = Task {
+      task = Task(executorPreference: OffPool.executor) {
         do { try await Self.serve(passes, from: body, report: report) } catch {
           report(.failed(error))
         }

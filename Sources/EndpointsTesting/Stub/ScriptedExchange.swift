@@ -136,7 +136,7 @@ final class ScriptedExchange: ChunkSource, @unchecked Sendable {
     guard let pause = [delay, idleLeft, timeLeft].compactMap({ $0 }).min() else {
       while true { try await Task.sleep(for: .seconds(3600)) }
     }
-    try await beforeDeadline { try await self.clock.sleep(for: pause) }
+    try await beforeDeadline { try await OffPool.sleep(for: pause, on: self.clock) }
     if pause == timeLeft { throw TransportError.deadlinePassed(mayHaveBeenSent: true) }
     if pause == idleLeft { throw TransportError.idleTimedOut(after: limits.idleTimeout ?? pause) }
     timeLeft? -= pause

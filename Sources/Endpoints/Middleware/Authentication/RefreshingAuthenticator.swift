@@ -79,10 +79,10 @@ public final class RefreshingAuthenticator: EndpointAuthenticator {
         case .waitAndRefresh(let old, let generation): startRefresh(of: old, generation: generation)
         case .wait: break
         }
-        timer = Task {
+        timer = Task(executorPreference: OffPool.executor) { [self] in
           if rejected == nil { try await fallBack(id, before: deadline) }
           guard let deadline else { return }
-          try await Task.sleep(until: deadline)
+          try await OffPool.sleep(until: deadline)
           fail(id, with: TransportError.deadlinePassed(mayHaveBeenSent: rejected != nil))
         }
       }
@@ -93,7 +93,7 @@ public final class RefreshingAuthenticator: EndpointAuthenticator {
 
   /// Lets a waiter go on with the old token, if that still works, when an early refresh is slow.
   private func fallBack(_ id: Int, before deadline: ContinuousClock.Instant?) async throws {
-    try await Task.sleep(for: min(.seconds(1), deadline.map { ($0 - .now) / 2 } ?? .seconds(1)))
+    try await OffPool.sleep(for: min(.seconds(1), deadline.map { ($0 - .now) / 2 } ?? .seconds(1)))
     let answer = state.withLock { state in
       state.fallback(now: .now).map { (waiter: state.withdraw(id: id), grant: $0) }
     }
@@ -104,30 +104,38 @@ public final class RefreshingAuthenticator: EndpointAuthenticator {
     state.withLock { $0.withdraw(id: id) }?.continuation.resume(throwing: error)
   }
 
-  /// The refresh has a task of its own, so that no waiter's cancellation stops it.
+  /// The refresh has a task of its own, so that no waiter's cancellation stops it. It stays off the
+  /// shared pool whoever starts it, since blocking calls may come to wait for it there.
   private func startRefresh(of old: AccessToken?, generation: Int) {
+    OffPool.$isRequired.withValue(true) {
+      _ = Task(executorPreference: OffPool.executor) { [self] in
+        await runRefresh(of: old, generation: generation)
+      }
+    }
+  }
+
+  private func runRefresh(of old: AccessToken?, generation: Int) async {
     let marks =
       Self.enclosingRefreshes + [Refresh(owner: ObjectIdentifier(self), generation: generation)]
-    Task {
-      await withTaskGroup(of: Result<AccessToken, any Error>.self) { group in
-        group.addTask { [self] in
-          do {
-            return .success(
-              try await Self.$enclosingRefreshes.withValue(marks) { try await refresh(old) })
-          } catch { return .failure(error) }
-        }
-        if let timeout {
-          group.addTask {
-            try? await Task.sleep(for: timeout)
-            let message = "the token refresh did not end within \(timeout)."
-            return .failure(TransportError(.timedOut, message, mayHaveBeenSent: false))
-          }
-        }
-        guard let result = await group.next() else { return }
-        let answers = state.withLock { $0.refreshEnded(generation, with: result, now: .now) }
-        for (waiter, answer) in answers { waiter.continuation.resume(with: answer) }
-        group.cancelAll()
+    await withTaskGroup(of: Result<AccessToken, any Error>.self) { group in
+      // On an executor of its own, a refresh that blocks its thread cannot hold up the timeout.
+      group.addTask(executorPreference: OffPool.executor) { [self] in
+        do {
+          return .success(
+            try await Self.$enclosingRefreshes.withValue(marks) { try await refresh(old) })
+        } catch { return .failure(error) }
       }
+      if let timeout {
+        group.addTask {
+          try? await OffPool.sleep(for: timeout)
+          let message = "the token refresh did not end within \(timeout)."
+          return .failure(TransportError(.timedOut, message, mayHaveBeenSent: false))
+        }
+      }
+      guard let result = await group.next() else { return }
+      let answers = state.withLock { $0.refreshEnded(generation, with: result, now: .now) }
+      for (waiter, answer) in answers { waiter.continuation.resume(with: answer) }
+      group.cancelAll()
     }
   }
 }

@@ -29,7 +29,9 @@ final class ExchangeWatch: Sendable {
     }
     // A stream may end in any task, so one that has the caller's task-local values waits for it.
     let (events, ending) = AsyncStream.makeStream(of: ExchangeEvent.self)
-    let reporter = Task { for await event in events { report(event) } }
+    let reporter = Task(executorPreference: OffPool.executor) { [self] in
+      for await event in events { report(event) }
+    }
     var response = response
     response.body = response.body.watched { [self, head = response.head] count, error in
       ending.yield(event(RawResponse(head: head), received: count, error: error))

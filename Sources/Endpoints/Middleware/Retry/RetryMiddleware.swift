@@ -46,7 +46,7 @@ public struct RetryMiddleware: RequestMiddleware {
           return error
         }.get()
       }
-      try await clock.sleep(for: delay)
+      try await OffPool.sleep(for: delay, on: clock)
       number += 1
     }
   }

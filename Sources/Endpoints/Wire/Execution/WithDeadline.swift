@@ -7,7 +7,7 @@ package func withDeadline<Value: Sendable>(
   return try await withThrowingTaskGroup(of: Value.self) { group in
     group.addTask { try await work() }
     group.addTask {
-      try await Task.sleep(until: deadline)
+      try await OffPool.sleep(until: deadline)
       throw TransportError.deadlinePassed(mayHaveBeenSent: mayHaveBeenSent)
     }
     defer { group.cancelAll() }
