@@ -6,7 +6,12 @@
   /// One scenario on one executor, as a client process is told it.
   struct Job: Codable, Sendable {
     enum Scenario: String, Codable, CaseIterable {
-      case mixed, crowd, churn, hostile
+      case mixed, crowd, churn, hostile, reloads
+
+      /// Only the curl executor can be told to trust the authority behind nginx's certificate.
+      var executors: [ExecutorKind] { self == .reloads ? [.curl] : ExecutorKind.allCases }
+
+      var startsItsOwnServer: Bool { self == .reloads }
     }
 
     let scenario: Scenario
@@ -38,6 +43,7 @@
       case .crowd: try await Crowd.run(self)
       case .churn: try await ExecutorChurn.run(self)
       case .hostile: try await HostileAnswers.run(self)
+      case .reloads: try await Reloads.run(self)
       }
     }
   }

@@ -10,7 +10,7 @@
 
     init(arguments: [String]) throws {
       let usage = SoakFailure(
-        "Usage: run.sh [--short] [--seed NUMBER] [--only mixed|crowd|churn|hostile]")
+        "Usage: run.sh [--short] [--seed NUMBER] [--only mixed|crowd|churn|hostile|reloads]")
       var rest = arguments[...]
       while let argument = rest.popFirst() {
         if argument == "--short" {
@@ -27,7 +27,7 @@
 
     func run() async throws {
       let jobs = scenarios.flatMap { scenario in
-        ExecutorKind.allCases.map {
+        scenario.executors.map {
           Job(
             scenario: scenario, executor: $0.rawValue, count: count(for: scenario, on: $0),
             seed: seed)
@@ -64,20 +64,25 @@
       case .crowd: isShort ? 2_000 : 10_000
       case .churn: isShort ? 100 : 1_000
       case .hostile: 1
+      case .reloads: isShort ? 5_000 : 50_000
       }
     }
 
     private func inChildProcesses(_ job: Job) async throws -> String {
       let program = try FileManager.default.destinationOfSymbolicLink(atPath: "/proc/self/exe")
-      let server = try ChildProcess([program, "serve"])
-      defer { server.stop() }
+      let server = job.scenario.startsItsOwnServer ? nil : try ChildProcess([program, "serve"])
+      defer { server?.stop() }
       var job = job
-      job.port = try await eventually("the server's port. \(server.errors)") { Int(server.output) }
+      if let server {
+        job.port = try await eventually("the server's port. \(server.errors)") {
+          Int(server.output)
+        }
+      }
       // A call that never completes ends here.
       let outcome = try await ChildProcess.run(
         [program, "client", job.json], timeout: .seconds(isShort ? 180 : 1_800))
       guard outcome.status == 0 else {
-        throw SoakFailure("exit status \(outcome.status). \(outcome.errors)\(server.errors)")
+        throw SoakFailure("exit status \(outcome.status). \(outcome.errors)\(server?.errors ?? "")")
       }
       return outcome.output.trimmingCharacters(in: .newlines)
     }

@@ -59,9 +59,13 @@ public final class Nginx: Sendable {
   private let ports: [Site: ReservedPort]
   private let folder: ScratchFolder
   private let process: ChildProcess
+  private let isReloadable: Bool
 
   /// Starts a private nginx, with extra directives for the `http` block and for every `server`.
-  public init(http: String = "", server: String = "") async throws {
+  ///
+  /// One that `isReloadable` has a master process and one worker.
+  public init(http: String = "", server: String = "", isReloadable: Bool = false) async throws {
+    self.isReloadable = isReloadable
     certificates = try await Certificates.shared
     ports = try Dictionary(uniqueKeysWithValues: Site.allCases.map { ($0, try ReservedPort()) })
     let folder = try ScratchFolder()
@@ -69,7 +73,8 @@ public final class Nginx: Sendable {
     try FileManager.default.createDirectory(
       at: folder.file("files"), withIntermediateDirectories: false)
     let file = try folder.write(
-      Self.configuration(folder.path, ports, certificates, http: http, server: server),
+      Self.processes(folder.path, isReloadable: isReloadable)
+        + Self.configuration(folder.path, ports, certificates, http: http, server: server),
       to: "nginx.conf")
     process = try ChildProcess(["nginx", "-e", "stderr", "-p", folder.path, "-c", file.path])
     // nginx writes its pid once every socket listens.
@@ -77,6 +82,25 @@ public final class Nginx: Sendable {
   }
 
   public func stop() { process.stop() }
+
+  /// Has a new worker take over, and returns when the old one has begun to shut down.
+  public func reload() async throws {
+    guard isReloadable else { throw SetupError("This nginx was not started as reloadable.") }
+    func retiredWorkers() -> Int {
+      folder.text("notices.log").ranges(of: "gracefully shutting down").count
+    }
+    let before = retiredWorkers()
+    kill(process.pid, SIGHUP)
+    try await eventually("nginx to reload.\n\(process.errors)") {
+      retiredWorkers() > before ? () : nil
+    }
+  }
+
+  /// Lets nginx finish its requests and end, after which its logs are complete.
+  public func quit() async throws {
+    kill(process.pid, SIGQUIT)
+    try await process.wait()
+  }
 
   public func port(_ site: Site) -> Int { ports[site]!.number }
 
@@ -118,6 +142,13 @@ public final class Nginx: Sendable {
     }
   }
 
+  private static func processes(_ root: String, isReloadable: Bool) -> String {
+    // Without a master process nginx keeps its user, so root and others behave alike.
+    guard isReloadable else { return "master_process off;\n" }
+    // Root's workers would otherwise run as nobody, who cannot enter the folder.
+    return "\(geteuid() == 0 ? "user root;" : "") error_log \(root)/notices.log notice;\n"
+  }
+
   private static func configuration(
     _ root: String, _ ports: [Site: ReservedPort], _ certificates: Certificates, http: String,
     server: String
@@ -150,10 +181,8 @@ public final class Nginx: Sendable {
     }
     let temporaries = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
       .map { "\($0)_temp_path \(root)/\($0);" }
-    // Without a master process nginx keeps its user, so root and others behave alike.
     return """
       daemon off;
-      master_process off;
       pid \(root)/nginx.pid;
       error_log stderr warn;
       events { worker_connections 4096; }
