@@ -46,8 +46,10 @@ let package = Package(
     .target(name: "TestTraits", path: "Tests/TestTraits"),
     .executableTarget(
       name: "Soak", dependencies: ["TestSupport"], path: "Soak", exclude: ["run.sh"]),
+    .executableTarget(
+      name: "Probe", dependencies: ["Endpoints", "EndpointsCurl"], path: "Tests/Probe"),
     .testTarget(name: "EndpointsTests", dependencies: ["TestSupport", "TestTraits"]),
-    .testTarget(name: "EndpointsCurlTests", dependencies: ["TestSupport"]),
+    .testTarget(name: "EndpointsCurlTests", dependencies: ["Probe", "TestSupport"]),
     .testTarget(
       name: "EndpointsXMLTests", dependencies: ["EndpointsXML", "TestSupport", "TestTraits"]),
     .testTarget(

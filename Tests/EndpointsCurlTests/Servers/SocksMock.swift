@@ -16,8 +16,8 @@
 
     var port: Int { reservation.number }
 
-    init() throws {
-      reservation = try ReservedPort()
+    init(on port: ReservedPort? = nil) throws {
+      reservation = try port ?? ReservedPort()
       listener = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
       var (yes, patience) = (Int32(1), timeval(tv_sec: 60, tv_usec: 0))
       setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &yes, 4)
@@ -35,17 +35,17 @@
 
     func stop() { close(listener) }
 
-    func serveOnce() async -> Visit {
+    func serveOnce(acceptsLogin: Bool = true) async -> Visit {
       await withCheckedContinuation { caller in
         Thread.detachNewThread {
           let client = accept(listener, nil, nil)
           defer { close(client) }
-          caller.resume(returning: Self.serve(client))
+          caller.resume(returning: Self.serve(client, acceptsLogin: acceptsLogin))
         }
       }
     }
 
-    private static func serve(_ client: Int32) -> Visit {
+    private static func serve(_ client: Int32, acceptsLogin: Bool) -> Visit {
       func take(_ count: Int) -> [UInt8] {
         var bytes = [UInt8](repeating: 0, count: count)
         if count > 0 { recv(client, &bytes, count, Int32(MSG_WAITALL)) }
@@ -62,7 +62,8 @@
       if offersPassword {
         _ = take(1)
         visit.credentials = [takeText(), takeText()]
-        give([1, 0])
+        give([1, acceptsLogin ? 0 : 1])
+        guard acceptsLogin else { return visit }
       }
       guard take(4) == [5, 1, 0, 3] else { return visit }
       visit.destination = takeText() + ":\(take(2).reduce(0) { $0 << 8 | Int($1) })"

@@ -1,0 +1,51 @@
+#if os(Linux)
+  import Endpoints
+  import EndpointsCurl
+  import Foundation
+
+  /// What streams cost while nobody reads them.
+  enum Streams {
+    static func many() async throws {
+      let executor = Probe.executor {
+        if Probe.text("version") == "http2" { $0.httpVersion = .http2PriorKnowledge }
+      }
+      // A small call first, so that an HTTP/2 connection is there for the streams to share.
+      try await executor.get(Probe.url("hello"))
+      let first = try await executor.get(Probe.url("first"), streams: true)
+      var others: [RawResponse] = []
+      for _ in 1..<30 { others.append(try await executor.get(Probe.url(), streams: true)) }
+      Probe.report("firstBytes", try await length(of: first))
+      var bytes = 0
+      for other in others { bytes += try await length(of: other) }
+      Probe.report("otherBytes", bytes)
+      Probe.report("peakMegabytes", try peakMegabytes())
+    }
+
+    static func restingReader() async throws {
+      let executor = Probe.executor { $0.httpVersion = .http1 }
+      var chunks = try await executor.get(Probe.url(), streams: true).body.makeAsyncIterator()
+      var bytes = try await chunks.next()?.count ?? 0
+      let (memory, time) = (try peakMegabytes(), clock())
+      try await Task.sleep(for: .seconds(2))
+      Probe.report("cpuMilliseconds", (clock() - time) / 1_000)
+      Probe.report("grownMegabytes", try peakMegabytes() - memory)
+      while let chunk = try await chunks.next() { bytes += chunk.count }
+      Probe.report("bytes", bytes)
+    }
+
+    private static func length(of response: RawResponse) async throws -> Int {
+      var bytes = 0
+      for try await chunk in response.body { bytes += chunk.count }
+      return bytes
+    }
+
+    private static func peakMegabytes() throws -> Int {
+      let line = try String(contentsOfFile: "/proc/self/status", encoding: .utf8)
+        .split(separator: "\n").first { $0.hasPrefix("VmHWM:") }
+      guard let kilobytes = line.flatMap({ Int($0.filter(\.isNumber)) }) else {
+        Probe.fail("/proc/self/status has no VmHWM.")
+      }
+      return kilobytes >> 10
+    }
+  }
+#endif
