@@ -76,7 +76,8 @@ class Relay:
     """One client connection. Its upstream connections end with it, so the server sees the client leave."""
 
     def __init__(self, wire: Wire) -> None:
-        self.connection = http2.Connection(wire)
+        # With the default window, a large upload would spend its time on round trips.
+        self.connection = http2.Connection(wire, window=1 << 20)
         self.idle: list[tuple[bytes, Wire, asyncio.Task]] = []
 
     async def serve(self) -> None:

@@ -72,7 +72,7 @@ class Stream:
 
 
 class Connection:
-    def __init__(self, wire: Wire, max_streams: int = 100) -> None:
+    def __init__(self, wire: Wire, max_streams: int = 100, window: int = 65_535) -> None:
         self.wire, self.max_streams, self.last_stream = wire, max_streams, LARGEST
         self.running: dict[int, tuple[Stream, asyncio.Task]] = {}
         self.has_news = asyncio.Event()
@@ -85,10 +85,12 @@ class Connection:
                 normalize_inbound_headers=False,
             )
         )
-        self.h2.local_settings = Settings(False, {SettingCodes.MAX_CONCURRENT_STREAMS: max_streams})
+        settings = {SettingCodes.INITIAL_WINDOW_SIZE: window}
+        limit = {SettingCodes.MAX_CONCURRENT_STREAMS: max_streams}
+        self.h2.local_settings = Settings(False, settings | limit)
         self.h2.initiate_connection()
         # h2 would end the connection for one stream too many, where servers refuse only that stream.
-        self.h2.local_settings = Settings(False)
+        self.h2.local_settings = Settings(False, settings)
         # A stream that is not read must not stall the others.
         self.h2.increment_flow_control_window(1 << 30)
         self.flush()
