@@ -1,3 +1,4 @@
+import Endpoints
 import EndpointsTesting
 import TestSupport
 import Testing
@@ -17,8 +18,28 @@ struct HTTP2ConformanceTests {
     .enabled(if: HTTP2Server.isSupported),
     arguments: ConformanceCase.all.filter { leftOut[$0.name] == nil })
   func curlConformsOverHTTP2(to rule: ConformanceCase) async throws {
+    if LoadedLibcurl.skips(rule) { return }
     let gateway = try await HTTP2Gateway.shared
-    try await rule.run { gateway.executor(.curl, configuration: $0) }
+    // An idle connection is closed after about two minutes. With a limit that long, the close would
+    // hide a cancelled stream that was never reset.
+    try await rule.run(timeLimit: .seconds(90)) { gateway.executor(.curl, configuration: $0) }
+  }
+
+  /// What is left of the two rules about order, case and repeats.
+  @Test(.enabled(if: HTTP2Server.isSupported))
+  func headersKeepOrderAndRepeatsOverHTTP2() async throws {
+    let server = try LoopbackServer(
+      always: .status(200, headers: ["x-z": "1", "X-A": "2", "x-z": "3"]))
+    defer { server.stop() }
+    let executor = try await HTTP2Gateway.shared
+      .executor(.curl, configuration: TransportConfiguration())
+    let response = try await executor.execute(
+      RawRequest(url: server.baseURL, headers: ["x-z": "1", "X-A": "2", "x-z": "3"]))
+    let sent = try #require(server.requests.first).headers.map { "\($0.name)=\($0.value)" }
+    let received = response.head.headers.map { "\($0.name.name)=\($0.value)" }
+    for lines in [sent, received] {
+      #expect(lines.filter { $0.hasPrefix("x-") } == ["x-z=1", "x-a=2", "x-z=3"])
+    }
   }
 
   @Test func everyRuleLeftOutIsACase() {
