@@ -130,7 +130,7 @@
       guard installCallbacks() == CURLE_OK else { throw settings.unsupported("a safe resend") }
       ccurl_set_pointer(easy, CURLOPT_ERRORBUFFER, errorText)
       for options in [
-        settings.options, shape.isSecure ? settings.tlsOptions : [],
+        settings.options, shape.isSecure ? settings.tls.forServers : [],
         CurlSettings.versionOptions(offersHTTP2: shape.offersHTTP2, isSecure: shape.isSecure),
         shape.proxy?.options ?? [],
       ] {

@@ -13,7 +13,8 @@
     let unixSocketPath: String?
     /// For every request.
     let options: [CurlOption]
-    let tlsOptions: [CurlOption]
+    /// It also owns the files that `options` name.
+    let tls: TLSOptions
 
     init(_ configuration: TransportConfiguration, environment: [String: String], library: Libcurl)
       throws
@@ -26,15 +27,15 @@
       poolLimits = try Self.poolLimits(configuration)
       proxies = try ProxyRoutes(configuration, environment: environment)
       unixSocketPath = configuration.unixSocketPath
+      tls = try TLSOptions(configuration, environment: environment, library: library)
       options =
         try Self.fixedOptions + Libcurl.easyOptions + Self.routeOptions(configuration, library)
-        + [TLSOptions.minimumVersion(configuration, as: CURLOPT_PROXY_SSLVERSION)]
+        + tls.forProxies
 
       guard library.hasHTTP2 || configuration.httpVersion != .http2PriorKnowledge else {
         throw Self.unsupported("HTTP/2", library)
       }
       httpVersion = library.hasHTTP2 ? configuration.httpVersion : .http1
-      tlsOptions = try TLSOptions.make(configuration, library)
     }
 
     static func versionOptions(offersHTTP2: Bool, isSecure: Bool) -> [CurlOption] {

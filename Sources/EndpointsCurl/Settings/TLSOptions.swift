@@ -3,48 +3,86 @@
   import Endpoints
   import FoundationEssentials
 
-  /// Puts a configuration's TLS settings in libcurl's terms.
-  enum TLSOptions {
-    static func make(_ configuration: TransportConfiguration, _ library: Libcurl) throws
-      -> [CurlOption]
-    {
-      try [minimumVersion(configuration, as: CURLOPT_SSLVERSION)]
-        + trust(configuration.trust, library) + pins(configuration.pinnedPublicKeys)
-        + (configuration.clientCertificate.map(identity) ?? [])
-    }
+  /// A configuration's TLS settings, in libcurl's terms.
+  ///
+  /// Keep it for as long as its options are in use, since they may name files that it owns.
+  struct TLSOptions: Sendable {
+    /// For requests to https URLs.
+    private(set) var forServers: [CurlOption] = []
+    /// For every request, since any may go through an https proxy.
+    private(set) var forProxies: [CurlOption] = []
+    private var files: [MemoryFile] = []
+    private let library: Libcurl
 
-    /// `option` says whether it is for servers or for proxies.
-    static func minimumVersion(_ configuration: TransportConfiguration, as option: CURLoption)
-      -> CurlOption
+    init(_ configuration: TransportConfiguration, environment: [String: String], library: Libcurl)
+      throws
     {
+      self.library = library
       let version = configuration.minimumTLSVersion == .tls13 ? CCURL_TLS_1_3 : CCURL_TLS_1_2
-      return CurlOption(option, .number(version), for: "minimumTLSVersion")
+      forServers = [CurlOption(CURLOPT_SSLVERSION, .number(version), for: "minimumTLSVersion")]
+      forProxies = [
+        CurlOption(CURLOPT_PROXY_SSLVERSION, .number(version), for: "minimumTLSVersion")
+      ]
+      try add(configuration.trust, environment: environment)
+      forServers += try Self.pins(configuration.pinnedPublicKeys)
+      if let identity = configuration.clientCertificate { try add(identity) }
     }
 
-    private static func trust(_ trust: TransportConfiguration.CertificateTrust, _ library: Libcurl)
-      throws -> [CurlOption]
-    {
-      // From 8.21 no folder means the system's, so it takes a path that can hold no certificate.
-      let noFolder = CurlOption(
-        CURLOPT_CAPATH, .text(library.canUnsetAuthorityFolder ? nil : "/dev/null"))
+    // MARK: Trust
+
+    private var noFolder: CurlOption {
+      // Where no folder would mean the system's, it takes a path that can hold no certificate.
+      CurlOption(CURLOPT_CAPATH, .text(library.canUnsetAuthorityFolder ? nil : "/dev/null"))
+    }
+
+    private mutating func add(
+      _ trust: TransportConfiguration.CertificateTrust, environment: [String: String]
+    ) throws {
+      let name = "trust"
       let noFile = CurlOption(CURLOPT_CAINFO, .text(nil))
       switch trust.source {
       case .system:
-        let canCache = library.cachesAuthorities && library.canUnsetAuthorityFolder
-        return canCache && library.authorityBundle != nil ? [noFolder] : []
+        addSystemTrust(environment: environment)
       case .file(let url):
-        return [noFolder, CurlOption(CURLOPT_CAINFO, try path(url, for: "trust"), for: "trust")]
+        let path = try Self.path(url, for: name)
+        forServers += [noFolder, CurlOption(CURLOPT_CAINFO, .text(path), for: name)]
       case .pem(let text):
-        return [
-          noFolder, noFile,
-          CurlOption(CURLOPT_CAINFO_BLOB, try blob(text.utf8, for: "trust"), for: "trust"),
-        ]
+        let option = try option(
+          text.utf8, blob: CURLOPT_CAINFO_BLOB, file: CURLOPT_CAINFO, for: name)
+        // GnuTLS would take such a file, and then blame each server's certificate.
+        if option.option == CURLOPT_CAINFO, PEMCertificate.all(in: Data(text.utf8)).isEmpty {
+          throw TransportError(
+            .tls, "the PEM text of the trusted authorities holds no certificate. Check trust.",
+            mayHaveBeenSent: false)
+        }
+        forServers += [noFolder, noFile, option]
       case .unverified:
-        return [
-          noFolder, noFile, CurlOption(CURLOPT_SSL_VERIFYPEER, .number(0), for: "trust"),
-          CurlOption(CURLOPT_SSL_VERIFYHOST, .number(0), for: "trust"),
+        forServers += [
+          noFolder, noFile, CurlOption(CURLOPT_SSL_VERIFYPEER, .number(0), for: name),
+          CurlOption(CURLOPT_SSL_VERIFYHOST, .number(0), for: name),
         ]
       }
+    }
+
+    private mutating func addSystemTrust(environment: [String: String]) {
+      var bundle = library.authorityBundle
+      if bundle != nil, library.cachesAuthorities, library.canUnsetAuthorityFolder {
+        forServers.append(noFolder)
+      }
+      if let authorities = SystemAuthorities.extended(by: environment, library) {
+        if let file = MemoryFile(authorities) {
+          files.append(file)
+          bundle = file.path
+        } else {
+          // These are parsed for each connection, so they are the second choice.
+          let blob = CurlOption.Value.blob(CurlOption.Blob(authorities))
+          forServers.append(CurlOption(CURLOPT_CAINFO_BLOB, blob))
+          forProxies.append(CurlOption(CURLOPT_PROXY_CAINFO_BLOB, blob))
+        }
+      }
+      guard let bundle else { return }
+      forServers.append(CurlOption(CURLOPT_CAINFO, .text(bundle)))
+      forProxies.append(CurlOption(CURLOPT_PROXY_CAINFO, .text(bundle)))
     }
 
     private static func pins(_ pins: [String]) throws -> [CurlOption] {
@@ -61,45 +99,87 @@
       return [CurlOption(CURLOPT_PINNEDPUBLICKEY, .text(list), for: "pinnedPublicKeys")]
     }
 
-    private static func identity(_ identity: TransportConfiguration.ClientCertificate) throws
-      -> [CurlOption]
-    {
+    // MARK: The client's certificate
+
+    private mutating func add(_ identity: TransportConfiguration.ClientCertificate) throws {
       let name = "clientCertificate"
       // With no password at all, OpenSSL would ask for one on the terminal and block the loop.
       let password = identity.password ?? ""
       guard !password.utf8.contains(0) else {
         throw InvalidRequestError(setting: name, "has a NUL in its password")
       }
-      let values: [(CURLoption, CurlOption.Value)] =
-        switch identity.source {
-        case .files(let certificate, let key):
-          try [
-            (CURLOPT_SSLCERT, path(certificate, for: name)), (CURLOPT_SSLKEY, path(key, for: name)),
-          ]
-        case .pem(let certificate, let key):
-          try [
-            (CURLOPT_SSLCERT_BLOB, blob(certificate.utf8, for: name)),
-            (CURLOPT_SSLKEY_BLOB, blob(key.utf8, for: name)),
-          ]
-        case .pkcs12(let data):
-          try [(CURLOPT_SSLCERT_BLOB, blob(data, for: name)), (CURLOPT_SSLCERTTYPE, .text("P12"))]
+      var options: [CurlOption]
+      var setsPassword = true
+      switch identity.source {
+      case .files(let certificate, let key):
+        let (certificate, key) = try (Self.path(certificate, for: name), Self.path(key, for: name))
+        options = [
+          CurlOption(CURLOPT_SSLCERT, .text(certificate), for: name),
+          CurlOption(CURLOPT_SSLKEY, .text(key), for: name),
+        ]
+        if library.refusesNeedlessKeyPassword {
+          setsPassword =
+            SystemAuthorities.contents(of: key).map(Self.isEncrypted) ?? (identity.password != nil)
         }
-      return (values + [(CURLOPT_KEYPASSWD, .text(password))]).map { CurlOption($0, $1, for: name) }
+      case .pem(let certificate, let key):
+        options = try [
+          option(certificate.utf8, blob: CURLOPT_SSLCERT_BLOB, file: CURLOPT_SSLCERT, for: name),
+          option(key.utf8, blob: CURLOPT_SSLKEY_BLOB, file: CURLOPT_SSLKEY, for: name),
+        ]
+        if library.refusesNeedlessKeyPassword { setsPassword = Self.isEncrypted(Data(key.utf8)) }
+      case .pkcs12(let data):
+        options = [
+          try option(data, blob: CURLOPT_SSLCERT_BLOB, file: CURLOPT_SSLCERT, for: name),
+          CurlOption(CURLOPT_SSLCERTTYPE, .text("P12"), for: name),
+        ]
+        guard library.readsPKCS12 else {
+          throw TransportError(
+            .unsupported,
+            "this build of \(library.name) cannot read a PKCS #12 clientCertificate. Convert it with "
+              + "`openssl pkcs12` and use .pem or .files, or install a libcurl built with OpenSSL.",
+            mayHaveBeenSent: false)
+        }
+      }
+      if setsPassword { options.append(CurlOption(CURLOPT_KEYPASSWD, .text(password), for: name)) }
+      forServers += options
     }
 
-    private static func path(_ url: URL, for setting: String) throws -> CurlOption.Value {
+    /// PKCS #8 says so in its label, and the older forms in a header.
+    private static func isEncrypted(_ key: Data) -> Bool {
+      key.split(separator: UInt8(ascii: "\n")).contains { line in
+        let text = line.drop { $0 <= UInt8(ascii: " ") }
+        return text.starts(with: "-----BEGIN ENCRYPTED".utf8)
+          || text.starts(with: "Proc-Type: 4,ENCRYPTED".utf8)
+      }
+    }
+
+    // MARK: Files and bytes
+
+    private static func path(_ url: URL, for setting: String) throws -> String {
       guard let path = try? DiskFile.path(of: url) else {
         throw InvalidRequestError(
           setting: setting, "needs a file. Make its URL with URL(filePath:)")
       }
-      return .text(path)
+      return path
     }
 
-    private static func blob(_ bytes: some Collection<UInt8>, for setting: String) throws
-      -> CurlOption.Value
-    {
+    /// Gives libcurl the bytes themselves if it takes them, and otherwise a file that holds them.
+    private mutating func option(
+      _ bytes: some Collection<UInt8>, blob: CURLoption, file: CURLoption, for setting: String
+    ) throws -> CurlOption {
       guard !bytes.isEmpty else { throw InvalidRequestError(setting: setting, "is empty") }
-      return .blob(CurlOption.Blob(bytes))
+      if library.readsCertificatesFromMemory {
+        return CurlOption(blob, .blob(CurlOption.Blob(bytes)), for: setting)
+      }
+      guard let standIn = MemoryFile(bytes) else {
+        throw TransportError(
+          .unsupported,
+          "this build of \(library.name) reads \(setting) only from a file, and none could be made "
+            + "in memory, which takes /proc and a free descriptor. Give \(setting) as a file.",
+          mayHaveBeenSent: false)
+      }
+      files.append(standIn)
+      return CurlOption(file, .text(standIn.path), for: setting)
     }
   }
 #endif

@@ -8,6 +8,7 @@
   struct CurlTLSTests {
     private let nginx: Nginx
     private var certificates: Certificates { nginx.certificates }
+    private let usesGnuTLS = LoadedLibcurl.name.contains("GnuTLS")
 
     init() async throws { nginx = try await Nginx.shared }
 
@@ -93,11 +94,15 @@
       #expect((proxy?.requestLines.first?.hasPrefix("CONNECT") == true) == isProxied)
     }
 
+    /// With GnuTLS, Debian 12's libcurl gives the same words for a bad date as for a bad issuer.
     @Test(arguments: [
-      (Nginx.Site.expired, "expired"), (.wrongHost, "subject name"), (.untrusted, "issuer"),
+      (Nginx.Site.expired, "expired", "verification failed"),
+      (.wrongHost, "subject name", "subject name"), (.untrusted, "issuer", "verification failed"),
     ])
-    func refusesABadCertificateAndSaysWhy(site: Nginx.Site, cause: String) async throws {
-      #expect(try await refusal(executor(), site).contains(cause))
+    func refusesABadCertificateAndSaysWhy(site: Nginx.Site, openSSL: String, gnuTLS: String)
+      async throws
+    {
+      #expect(try await refusal(executor(), site).contains(usesGnuTLS ? gnuTLS : openSSL))
     }
 
     @Test func theSystemDoesNotTrustAPrivateAuthority() async throws {
@@ -112,7 +117,9 @@
 
     @Test func unreadableAuthoritiesAreNamed() async throws {
       let missing = nginx.file("no-such-authority.pem")
-      #expect(try await refusal(executor { $0.trust = .file(missing) }).contains(missing.path))
+      let message = try await refusal(executor { $0.trust = .file(missing) })
+      // With GnuTLS, libcurl does not say which file it was.
+      #expect(message.contains("Check trust") && (usesGnuTLS || message.contains(missing.path)))
       #expect(try await refusal(executor { $0.trust = .pem("junk") }).contains("Check trust"))
     }
 
@@ -144,19 +151,37 @@
 
     @Test func presentsAClientCertificateInEveryForm() async throws {
       let (client, password) = (certificates.client, Certificates.password)
+      let lockedKey = try String(contentsOf: certificates.encryptedClientKey, encoding: .utf8)
       let forms: [TransportConfiguration.ClientCertificate] = [
         .files(certificate: client.certificate, key: client.key),
+        .files(certificate: client.certificate, key: client.key, password: "needless"),
         .files(
           certificate: client.certificate, key: certificates.encryptedClientKey, password: password),
         .pem(certificate: client.certificatePEM, key: client.keyPEM),
-        .pkcs12(try Data(contentsOf: certificates.clientPKCS12), password: password),
+        .pem(certificate: client.certificatePEM, key: client.keyPEM, password: "needless"),
+        .pem(certificate: client.certificatePEM, key: lockedKey, password: password),
       ]
-      for form in forms {
-        #expect(
-          try await info(executor { $0.clientCertificate = form }, .mutualTLS).clientSubject
-            == "CN=client")
+      for (index, form) in forms.enumerated() {
+        await #expect(throws: Never.self, "form \(index)") {
+          let seen = try await info(executor { $0.clientCertificate = form }, .mutualTLS)
+          #expect(seen.clientSubject == "CN=client")
+        }
       }
       #expect(try await executor().get(nginx.url(.mutualTLS, "/hello")).head.status == 400)
+    }
+
+    @Test func presentsPKCS12OrNamesTheWayOut() async throws {
+      let data = try Data(contentsOf: certificates.clientPKCS12)
+      let executor = executor {
+        $0.clientCertificate = .pkcs12(data, password: Certificates.password)
+      }
+      if usesGnuTLS, Libcurl.linked.version < 0x080B00 {
+        let error = try await transportError { try await executor.get(nginx.url(.mutualTLS)) }
+        #expect(error.kind == .unsupported && !error.mayHaveBeenSent)
+        #expect(error.message.contains(".pem") && error.message.contains("openssl pkcs12"))
+      } else {
+        #expect(try await info(executor, .mutualTLS).clientSubject == "CN=client")
+      }
     }
 
     @Test(arguments: [nil, "not-the-password"])

@@ -84,10 +84,10 @@
     @Test(arguments: [(UInt32(0x081400), String?.none), (0x081500, "/dev/null")])
     func customTrustTurnsOffTheSystemsFolder(version: UInt32, folder: String?) throws {
       var library = Libcurl.linked
-      library.version = version
+      (library.version, library.tlsLibrary) = (version, .openSSL)
       for trust in [Configuration.CertificateTrust.pem("x"), .file(URL(filePath: "/ca.pem"))] {
-        let options = try TLSOptions.make(Configuration(trust: trust), library)
-        let clearsFolder = options.contains {
+        let tls = try TLSOptions(Configuration(trust: trust), environment: [:], library: library)
+        let clearsFolder = tls.forServers.contains {
           if case .text(folder) = $0.value { $0.option == CURLOPT_CAPATH } else { false }
         }
         #expect(clearsFolder)

@@ -17,6 +17,9 @@ extension TransportConfiguration {
     package let source: Source
 
     /// The system's authorities.
+    ///
+    /// The curl executor adds those that `SSL_CERT_FILE`, `SSL_CERT_DIR` and `CURL_CA_BUNDLE` name
+    /// when it is created.
     public static let system: CertificateTrust = CertificateTrust(source: .system)
 
     /// Only the authorities in a PEM file.
