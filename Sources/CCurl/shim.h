@@ -4,6 +4,8 @@
 
 #include <curl/curl.h>
 #include <linux/sockios.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/epoll.h>
@@ -19,7 +21,6 @@
 // program uses what the libcurl it runs with has, whichever it was built with.
 static const CURLoption CCURLOPT_PROTOCOLS_STR = (CURLoption)(CURLOPTTYPE_STRINGPOINT + 318);
 static const CURLoption CCURLOPT_QUICK_EXIT = (CURLoption)(CURLOPTTYPE_LONG + 322);
-static const CURLINFO CCURLINFO_CAINFO = (CURLINFO)(CURLINFO_STRING + 61);
 static const CURLMoption CCURLMOPT_NETWORK_CHANGED = (CURLMoption)(CURLOPTTYPE_LONG + 17);
 static const CURLMoption CCURLMOPT_RESOLVE_THREADS_MAX = (CURLMoption)(CURLOPTTYPE_LONG + 20);
 static const CURLMoption CCURLMOPT_QUICK_EXIT = (CURLMoption)(CURLOPTTYPE_LONG + 21);
@@ -145,6 +146,10 @@ static inline CURLSH *ccurl_share_connections(void) {
 
 static inline int ccurl_socket_open(const struct curl_sockaddr *address) {
   return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
+}
+
+static inline void ccurl_socket_cork(int socket, int is_corked) {
+  setsockopt(socket, IPPROTO_TCP, TCP_CORK, &is_corked, sizeof is_corked);
 }
 
 static inline int ccurl_socket_unread(int socket) {

@@ -101,6 +101,9 @@
       return curl_easy_pause(easy, paused.rawValue)
     }
 
+    /// How many bytes of the request's body have left.
+    var sentCount: Int64 { ccurl_get_offset(easy, CURLINFO_SIZE_UPLOAD_T) }
+
     /// How many bytes of the response's body have arrived, before any decoding.
     var wireCount: Int64 { ccurl_get_offset(easy, CURLINFO_SIZE_DOWNLOAD_T) }
 

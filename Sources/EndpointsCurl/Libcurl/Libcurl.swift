@@ -41,6 +41,10 @@
     /// Whether an HTTP/2 head must fit the receive buffer. libcurl does not come back for the rest.
     var needsRoomForHTTP2Head: Bool { !isAtLeast(8, 1) }
 
+    /// Whether a small body leaves with its head on HTTP/2. If not, a quick answer comes between the
+    /// two, and libcurl fails the transfer when it finds the stream closed.
+    var sendsHTTP2BodyWithHead: Bool { isAtLeast(8, 1) }
+
     /// Whether the descriptors that a multi handle opens for itself are closed on `exec`.
     var hidesOwnDescriptors: Bool { isAtLeast(8, 9) }
 

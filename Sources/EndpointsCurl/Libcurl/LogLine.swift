@@ -9,6 +9,8 @@
     case openedStream(Int)
     /// The server did not process this transfer's stream (RFC 9113 §8.7).
     case refused
+    /// The server reset it with `HTTP_1_1_REQUIRED`.
+    case downgraded
     case goAway(code: Int, lastStream: Int)
     /// From the trace of frames: END_STREAM, or RST_STREAM.
     case ended(stream: Int)
@@ -31,6 +33,7 @@
 
     private static func notice(_ rest: inout Cursor) -> LogLine? {
       if rest.skip("REFUSED_STREAM, retrying") { return .refused }
+      if rest.skip("Downgrades to HTTP/1.1") { return .downgraded }
       if rest.skip("HTTP/2 stream "), rest.number() != nil {
         return rest.skip(" refused by server") ? .refused : nil
       }

@@ -110,6 +110,7 @@
     private func act(on socket: Int32, ready: Int32) {
       var running: Int32 = 0
       curl_multi_socket_action(multi, socket, ready, &running)
+      poller.uncork()
     }
   }
 

@@ -15,7 +15,8 @@
       case streamed
     }
 
-    private static var maxInlineBytes: Int { 32 << 10 }
+    /// One frame of HTTP/2.
+    private static var maxInlineBytes: Int { 16 << 10 }
 
     let bodyKind: BodyKind
     private let storage: UnsafeMutableRawPointer

@@ -23,6 +23,7 @@
     private let epoll: Int32
     private let doorbell: Doorbell
     private let events: UnsafeMutablePointer<ccurl_event>
+    private var corked: [Int32] = []
     /// By descriptor.
     @exclusivity(unchecked) private var watches: [Watch] = []
 
@@ -57,6 +58,7 @@
       let index = index(of: socket)
       watches[index].connection?.sockets.removeAll { $0 == socket }
       watches[index] = Watch()
+      corked.removeAll { $0 == socket }
       return Glibc.close(socket)
     }
 
@@ -77,6 +79,16 @@
         register(socket, for: watches[Int(socket)].wanted)
       }
     }
+
+    /// Holds back what is written to the connection until ``uncork()``.
+    func cork(_ connection: Connection) {
+      for socket in connection.sockets where !corked.contains(socket) {
+        ccurl_socket_cork(socket, 1)
+        corked.append(socket)
+      }
+    }
+
+    func uncork() { while let socket = corked.popLast() { ccurl_socket_cork(socket, 0) } }
 
     /// Returns the number of events.
     func wait(milliseconds: Int32) -> Int { Int(ccurl_epoll_wait(epoll, events, milliseconds)) }

@@ -81,8 +81,11 @@
         resume(transfer, .receiving)
       case .resumeSending(let transfer): resume(transfer, .sending)
       case .checkConnection(let transfer):
-        if case .running(let handle) = transfer.phase, transfer.isStranded(on: handle) {
+        guard case .running(let handle) = transfer.phase else { return }
+        if transfer.isStranded(on: handle) {
           conclude(transfer, on: handle, code: CURLE_GOT_NOTHING)
+        } else {
+          checkClock(of: transfer, now: .now)
         }
       case .upload(let event, let transfer): receive(event, for: transfer)
       case .run(let job, let executor): exitGuard.outside { executor.run(job) }
@@ -174,6 +177,13 @@
     /// Ends a transfer that is cancelled or out of time, or else sets its alarm and returns true.
     @discardableResult
     private func checkClock(of transfer: Transfer, now: Nanoseconds) -> Bool {
+      if case .running(let handle) = transfer.phase,
+        transfer.clock.hasStalledAfterAnswer(now: now, waitsForUser: transfer.waitsForUser),
+        transfer.hasWholeAnswer(on: handle)
+      {
+        finish(transfer, nil)
+        return false
+      }
       if let error = transfer.reasonToStop(now: now) {
         abort(transfer, with: error)
         return false

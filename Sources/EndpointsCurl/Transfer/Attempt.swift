@@ -29,7 +29,8 @@
     private var stream: Int?
     private var wasRefused = false
     private var wantsHTTP1 = false
-    private var hasEnded = false
+    /// Whether END_STREAM has come, if the log tells.
+    private(set) var hasEnded = false
     /// Whether the server reset the stream before its end. libcurl reports success if the code is
     /// `NO_ERROR`.
     private(set) var wasCutShort = false
@@ -42,6 +43,7 @@
       case .agreedOnHTTP1, .agreedOnHTTP2, .agreedOnNothing: agreement = line
       case .openedStream(let number): stream = number
       case .refused: wasRefused = true
+      case .downgraded: (wasRefused, wantsHTTP1) = (true, true)
       case .goAway(let code, _): wantsHTTP1 = code == 0xD
       case .ended(let number): if number == stream { hasEnded = true }
       case .reset(let number): if number == stream, !hasEnded { wasCutShort = true }
@@ -56,7 +58,6 @@
         }
         return failureBeforeReconnect == nil ? nil : .turnedAway
       }
-      if (failureBeforeReconnect ?? failure).isDemandForHTTP1 { return .demanded(.http1) }
       if wasRefused || stream ?? 0 > lastStreamRead {
         return wantsHTTP1 ? .demanded(.http1) : .refused
       }

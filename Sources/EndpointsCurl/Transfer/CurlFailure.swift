@@ -28,15 +28,12 @@
     /// Whether the connection, and not just this stream, ended.
     var isLossOfConnection: Bool {
       switch code {
-      case CURLE_GOT_NOTHING, CURLE_SEND_ERROR, CURLE_RECV_ERROR, CURLE_HTTP2, CURLE_PARTIAL_FILE:
+      case CURLE_OK, CURLE_GOT_NOTHING, CURLE_SEND_ERROR, CURLE_RECV_ERROR, CURLE_HTTP2,
+        CURLE_PARTIAL_FILE:
         !mentions(" alert ") && !isOverOwnLimit
       case CURLE_HTTP2_STREAM: mentions("end of the underlying")
       default: false
       }
-    }
-
-    var isDemandForHTTP1: Bool {
-      detail.hasPrefix("HTTP/2 stream ") && mentions("HTTP_1_1_REQUIRED")
     }
 
     /// Whether the handshake ended with the alert `no_application_protocol`, which some releases of
@@ -56,10 +53,18 @@
       if !context.wasSent, let error = setUpError(in: context) {
         return (error.kind, error.message)
       }
-      if context.wasSent, isOverOwnLimit {
+      // Before 8.1, a head that outgrows libcurl's buffer for HTTP/2 fails a callback of nghttp2's.
+      if context.wasSent, isOverOwnLimit || !context.hasHead && mentions("callback function failed")
+      {
         return (.responseTooLarge, overflowMessage(in: context))
       }
       switch code {
+      case CURLE_HTTP2_STREAM where detail == String(cString: curl_easy_strerror(code)):
+        return (
+          .connectionLost,
+          "\(peer) ended the stream before it had read the request, and this libcurl loses such an "
+            + "answer. Use libcurl 8.3 or later, or httpVersion .http1."
+        )
       case CURLE_OK:
         return (.connectionLost, "the connection to \(peer) closed inside the response's headers.")
       case CURLE_PEER_FAILED_VERIFICATION:
@@ -67,13 +72,15 @@
           .tls,
           "the certificate of \(peer) was refused (\(detail)). For a private authority, set trust."
             + (context.proxy?.hasPrefix("https:") == true
-              ? " The proxy's own certificate must come from one of the system's authorities." : "")
+              ? " The proxy's own certificate must come from the system's authorities or SSL_CERT_FILE."
+              : "")
         )
       case CURLE_SSL_PINNEDPUBKEYNOTMATCH:
         return (.tls, "the public key of \(peer) is not among pinnedPublicKeys.")
       case CURLE_SSL_CACERT_BADFILE:
         return (.tls, "the trusted authorities could not be loaded (\(detail)). Check trust.")
       case CURLE_SSL_CERTPROBLEM,
+        CURLE_SSL_CONNECT_ERROR where mentions("error reading X.509"),
         CURLE_BAD_FUNCTION_ARGUMENT where mentions("private key"):
         return (
           .tls, "clientCertificate could not be used (\(detail)). Check its key and password."
@@ -93,7 +100,8 @@
         CURLE_FILESIZE_EXCEEDED,
         CURLE_UNSUPPORTED_PROTOCOL where context.wasSent,
         CURLE_BAD_FUNCTION_ARGUMENT where context.wasSent,
-        CURLE_RECV_ERROR where mentions("chunk"):
+        CURLE_RECV_ERROR where mentions("chunk"),
+        CURLE_HTTP2_STREAM where mentions("PROTOCOL_ERROR") || mentions("Invalid HTTP header"):
         return (.invalidResponse, "the response from \(peer) is not valid HTTP (\(detail)).")
       case CURLE_UNSUPPORTED_PROTOCOL, CURLE_NOT_BUILT_IN:
         return (.unsupported, "this libcurl cannot reach \(peer) (\(detail)).")

@@ -9,6 +9,9 @@
 
     init(isIdempotent: Bool) { self.isIdempotent = isIdempotent }
 
+    /// The log is costly, and an idempotent request can be sent again once without its evidence.
+    var needsLog: Bool { !isIdempotent || failureCount > 0 }
+
     /// A request that keeps failing on the connections of others gets one of its own.
     var needsNewConnection: Bool { failureCount >= 2 }
 

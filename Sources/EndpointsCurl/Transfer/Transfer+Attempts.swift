@@ -13,13 +13,13 @@
 
     // MARK: From the loop
 
-    /// Whether it can pause, or wait for the server's window, which starts at 65,535 bytes.
+    /// Whether it can pause, or has more to send than leaves with its head.
     ///
     /// On HTTP/2 libcurl hoards a paused stream's bytes while a sibling is busy, hides a response that
     /// was cut short, and can lose an answer that comes during the upload. So such a transfer gets a
     /// connection to itself, and HTTP/1.1 if the server has that.
     private var isBulky: Bool {
-      streamsResponse || upload.map { $0.pump != nil || $0.length ?? 0 > 65_535 } == true
+      streamsResponse || upload != nil
     }
 
     func planAttempt(demand: ProtocolMemory.Demand?) -> ConnectionPool.Need {
@@ -31,10 +31,9 @@
       attempt.withholdsHTTP2 = mayUseHTTP2 && isAutomatic && isBulky && demand == nil
       shape.offersHTTP2 = mayUseHTTP2 && !attempt.withholdsHTTP2
       attempt.shares = shape.offersHTTP2 && !isBulky && !spoilsConnection
-      // The log is costly, and a small idempotent request can be sent again without its evidence.
       return ConnectionPool.Need(
         offersHTTP2: shape.offersHTTP2, shares: attempt.shares,
-        isLogged: shape.offersHTTP2 && (isBulky || !resendRule.isIdempotent),
+        isLogged: shape.offersHTTP2 && (isBulky || resendRule.needsLog),
         isNew: resendRule.needsNewConnection)
     }
 
@@ -52,7 +51,8 @@
     func endAttempt(succeeded: Bool) -> Connection? {
       guard let connection = connection.take() else { return nil }
       if attempt.wasSent { connection.sentCount -= 1 }
-      if !succeeded, !(attempt.shares && connection.isHTTP2) { connection.isRetired = true }
+      // libcurl holds back a stream's reset until another transfer runs. With none, closing says it.
+      if !succeeded, connection.transferCount == 1 { connection.isRetired = true }
       wasSentEarlier = mayHaveBeenSent
       attempt.wasSent = false
       return connection
@@ -85,7 +85,9 @@
           ? .failed(TransportError.cutShort(by: peer)) : .answered
       }
       let failure = handle.failure(code)
-      if hasWholeAnswer(despite: failure, on: handle) { return .answered }
+      if failure.isLossOfConnection || code == CURLE_HTTP2_STREAM, hasWholeAnswer(on: handle) {
+        return .answered
+      }
       guard !headReader.hasBegun, let connection,
         let finding = attempt.finding(after: failure, lastStreamRead: connection.lastStreamRead)
       else { return .failed(error(for: failure, on: handle)) }
@@ -120,11 +122,9 @@
     }
 
     /// A server may answer and then stop reading the request (RFC 9113 §8.1, RFC 9112 §9.5).
-    private func hasWholeAnswer(despite failure: CurlFailure, on handle: EasyHandle) -> Bool {
-      guard headReader.isComplete, !handle.paused.contains(.receiving),
-        failure.isLossOfConnection || failure.code == CURLE_HTTP2_STREAM
-      else { return false }
-      return declaredLength == handle.wireCount
+    func hasWholeAnswer(on handle: EasyHandle) -> Bool {
+      guard headReader.isComplete, !handle.paused.contains(.receiving) else { return false }
+      return declaredLength.map { $0 == handle.wireCount } ?? attempt.hasEnded
     }
 
     private func error(for failure: CurlFailure, on handle: EasyHandle) -> any Error {
@@ -156,9 +156,12 @@
           shape.offersHTTP2 && (!shape.isSecure || attempt.agreement == .agreedOnHTTP2)
         connection.lastHeard = now
         connection.route.pool.connectionIsReady(connection, isShared: attempt.shares)
-        handle.setLogging(connection.isHTTP2 && connection.isLogged)
+        handle.setLogging(connection.isHTTP2)
       }
-      if connection.isHTTP2, streamsResponse { Libcurl.traceHTTP2Frames }
+      if connection.isHTTP2, isBulky { Libcurl.traceHTTP2Frames }
+      if connection.isHTTP2, inlineLength > 0, !settings.library.sendsHTTP2BodyWithHead {
+        handle.poller.cork(connection)
+      }
       guard beginSending(now: now) else { return false }
       attempt.wasSent = true
       connection.sentCount += 1

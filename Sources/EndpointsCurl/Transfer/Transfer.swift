@@ -54,7 +54,7 @@
     @exclusivity(unchecked) private(set) var upload: Upload?
     @exclusivity(unchecked) private var progress: ProgressCounter?
     @exclusivity(unchecked) private var report: (@Sendable (TransferProgress) -> Void)?
-    private var inlineLength: Int64 = 0
+    private(set) var inlineLength: Int64 = 0
     @exclusivity(unchecked) private(set) var headReader: HeadReader
     @exclusivity(unchecked) private var timings = TransferTimings(reusedConnection: true)
     @exclusivity(unchecked) private var buffer: ResponseBuffer?
@@ -202,7 +202,7 @@
         timings.firstByte = .nanoseconds(now - clock.start)
       }
       do {
-        if try headReader.read(line) { try beginBody(pool: handle.blocks) }
+        if try headReader.read(line) { try beginBody(on: handle) }
         return true
       } catch {
         return fail(error)
@@ -238,7 +238,7 @@
       Answer(status: headReader.status, headers: headReader.headers, timings: timings, body: body)
     }
 
-    private func beginBody(pool: BlockPool) throws(TransportError) {
+    private func beginBody(on handle: EasyHandle) throws(TransportError) {
       if headReader.announcesStrayBody, connection?.isHTTP2 == false {
         connection?.isRetired = true
       }
@@ -248,6 +248,12 @@
           status: ResponseStatus(code: headReader.status), headers: headReader.headers)
         progress?.received(head, decompresses: shape.decompresses)
       }
+      if upload != nil || inlineLength > 0,
+        handle.sentCount < upload.map({ $0.length ?? .max }) ?? inlineLength
+      {
+        clock.noteEarlyAnswer()
+        inbox.post(.checkConnection(self))
+      }
       // libcurl gives up an upload that is refused, but does not finish while it is paused.
       if upload != nil, headReader.status >= 300 { inbox.post(.resumeSending(self)) }
       guard !streamsResponse else { return beginStream() }
@@ -255,7 +261,7 @@
         status: ResponseStatus(code: headReader.status), responseLimit: responseLimit,
         errorLimit: errorLimit)
       if shape.body != .head, let length = headReader.bodyLength(decompresses: shape.decompresses) {
-        try buffer?.expect(length: length, pool: pool)
+        try buffer?.expect(length: length, pool: handle.blocks)
       }
     }
 

@@ -15,6 +15,8 @@
     let idleLimit: Nanoseconds
     private let deadline: Nanoseconds
     private var stage = Stage.waiting
+    /// How long an upload may stand still once it has been answered.
+    private var stallLimit = Nanoseconds.never
 
     /// When the transfer left the queue.
     private(set) var start: Nanoseconds = 0
@@ -48,6 +50,13 @@
 
     mutating func noteActivity(now: Nanoseconds) { stage = .exchanging(lastActivity: now) }
 
+    mutating func noteEarlyAnswer() { stallLimit = min(1_000_000_000, idleLimit) }
+
+    /// Whether a server that answered early seems to have stopped reading.
+    func hasStalledAfterAnswer(now: Nanoseconds, waitsForUser: Bool) -> Bool {
+      !waitsForUser && lastActivity.map { now >= $0 + stallLimit } == true
+    }
+
     func expiry(now: Nanoseconds, waitsForUser: Bool) -> Expiry? {
       if now >= deadline { return .deadline }
       switch stage {
@@ -62,7 +71,8 @@
       switch stage {
       case .waiting: deadline
       case .connecting: min(deadline, start + connectLimit, now + idleLimit)
-      case .exchanging(let last): min(deadline, (waitsForUser ? now : last) + idleLimit)
+      case .exchanging(let last):
+        min(deadline, (waitsForUser ? now : last) + idleLimit, now + stallLimit)
       }
     }
 

@@ -22,7 +22,7 @@ struct HTTP2ConformanceTests {
     let gateway = try await HTTP2Gateway.shared
     // An idle connection is closed after about two minutes. With a limit that long, the close would
     // hide a cancelled stream that was never reset.
-    try await rule.run(timeLimit: .seconds(90)) { gateway.executor(.curl, configuration: $0) }
+    try await rule.run(timeLimit: .seconds(15)) { gateway.executor(.curl, configuration: $0) }
   }
 
   /// What is left of the two rules about order, case and repeats.
