@@ -24,11 +24,17 @@
     static func restingReader() async throws {
       let executor = Probe.executor { $0.httpVersion = .http1 }
       var chunks = try await executor.get(Probe.url(), streams: true).body.makeAsyncIterator()
-      var bytes = try await chunks.next()?.count ?? 0
-      let (memory, time) = (try peakMegabytes(), clock())
-      try await Task.sleep(for: .seconds(2))
-      Probe.report("cpuMilliseconds", (clock() - time) / 1_000)
-      Probe.report("grownMegabytes", try peakMegabytes() - memory)
+      var (bytes, time, growth) = (0, 0, 0)
+      // libcurl pauses in different states before the first read and in full flow.
+      for place in [0, 20 << 20] {
+        while bytes < place, let chunk = try await chunks.next() { bytes += chunk.count }
+        let (memory, start) = (try peakMegabytes(), clock())
+        try await Task.sleep(for: .seconds(1))
+        time += clock() - start
+        growth += try peakMegabytes() - memory
+      }
+      Probe.report("cpuMilliseconds", time / 1_000)
+      Probe.report("grownMegabytes", growth)
       while let chunk = try await chunks.next() { bytes += chunk.count }
       Probe.report("bytes", bytes)
     }
