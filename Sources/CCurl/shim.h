@@ -3,6 +3,7 @@
 #define ENDPOINTS_CCURL_SHIM_H
 
 #include <curl/curl.h>
+#include <linux/filter.h>
 #include <linux/sockios.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -150,6 +151,28 @@ static inline int ccurl_socket_open(const struct curl_sockaddr *address) {
 
 static inline void ccurl_socket_cork(int socket, int is_corked) {
   setsockopt(socket, IPPROTO_TCP, TCP_CORK, &is_corked, sizeof is_corked);
+}
+
+// While it is on, the kernel drops each segment that has TCP's RST flag.
+static inline void ccurl_socket_drop_resets(int socket, bool is_on) {
+  struct sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_B | BPF_ABS, 13),
+                                BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, 0x04, 0, 1),
+                                BPF_STMT(BPF_RET | BPF_K, 0), BPF_STMT(BPF_RET | BPF_K, ~0u)};
+  struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
+  setsockopt(socket, SOL_SOCKET, is_on ? SO_ATTACH_FILTER : SO_DETACH_FILTER, &filter, sizeof filter);
+}
+
+static inline void *ccurl_tls_session(CURL *easy) {
+  struct curl_tlssessioninfo *info = NULL;
+  curl_easy_getinfo(easy, CURLINFO_TLS_SSL_PTR, &info);
+  return info ? info->internals : NULL;
+}
+
+static inline void ccurl_set_progress_callback(CURL *easy, void *context,
+                                               curl_xferinfo_callback progress) {
+  curl_easy_setopt(easy, CURLOPT_XFERINFOFUNCTION, progress);
+  curl_easy_setopt(easy, CURLOPT_XFERINFODATA, context);
+  curl_easy_setopt(easy, CURLOPT_NOPROGRESS, 0L);
 }
 
 static inline int ccurl_socket_unread(int socket) {

@@ -36,13 +36,34 @@
     var capacity = 100
     /// When the server last sent part of a response.
     var lastHeard: Nanoseconds = 0
-    /// From the server's GOAWAY frame. It has not acted on a later stream (RFC 9113 §6.8).
-    var lastStreamRead = Int.max
+    /// The server has not acted on a stream after `lastStream` (RFC 9113 §6.8).
+    private(set) var goAway: (code: Int, lastStream: Int)?
     /// Several only while it is connecting.
     var sockets: [Int32] = []
+    private(set) var tap: FrameTap?
+    /// By stream, for the tap's news.
+    var tappedTransfers: [Int: Transfer] = [:]
     private(set) var cache = ccurl_share_connections()
 
     init(route: ConnectionPool.Route) { self.route = route }
+
+    func noteGoAway(code: Int, lastStream: Int) {
+      goAway = (code, min(lastStream, goAway?.lastStream ?? .max))
+      isRetired = true
+    }
+
+    /// Call it before libcurl has read any frame.
+    func startTap(on handle: EasyHandle) {
+      tap = FrameTap(session: ccurl_tls_session(handle.easy)) { [unowned self] stream, line in
+        if case .goAway(let code, let last) = line { noteGoAway(code: code, lastStream: last) }
+        tappedTransfers[stream]?.attempt.note(line)
+      }
+    }
+
+    func socketClosed(_ socket: Int32) {
+      sockets.removeAll { $0 == socket }
+      tap.take()?.sessionEnded()
+    }
 
     /// No handle may still refer to the cache.
     func close() { if let cache = cache.take() { curl_share_cleanup(cache) } }

@@ -45,11 +45,22 @@
         },
         { _, kind, start, count, handle in
           guard kind == CURLINFO_TEXT,
-            let line = LogLine(UnsafeRawBufferPointer(start: start, count: count))
+            let line = LogLine(UnsafeRawBufferPointer(start: start, count: count), from: .linked)
           else { return 0 }
           withObject(at: handle) { (handle: EasyHandle) in handle.transfer?.note(line) }
           return 0
         })
+    }
+
+    /// libcurl reports progress after each transfer's turn, when the next may read a record.
+    func feedTapBetweenTransfers() {
+      ccurl_set_progress_callback(easy, Unmanaged.passUnretained(self).toOpaque()) {
+        handle, _, _, _, _ in
+        withObject(at: handle) { (handle: EasyHandle) in
+          handle.transfer?.connection?.tap?.admitRecord()
+        }
+        return 0
+      }
     }
 
     /// While an upload is paused, libcurl meets the end of the connection by no longer watching it.
@@ -68,7 +79,7 @@
 
     private func read(into buffer: UnsafeMutableRawBufferPointer) -> Int {
       guard let transfer else { return Int(CURL_READFUNC_ABORT) }
-      if let count = transfer.readBody(into: buffer) { return count }
+      if let count = transfer.readBody(into: buffer, on: self) { return count }
       paused.insert(.sending)
       return Int(CURL_READFUNC_PAUSE)
     }

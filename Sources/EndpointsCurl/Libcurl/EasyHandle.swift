@@ -141,6 +141,9 @@
           if let purpose = option.purpose { throw settings.unsupported(purpose) }
         }
       }
+      if shape.offersHTTP2, shape.isSecure, settings.library.needsFrameTap {
+        feedTapBetweenTransfers()
+      }
       // The empty text stands for every coding that this libcurl can decode.
       if shape.decompresses { ccurl_set_pointer(easy, CURLOPT_ACCEPT_ENCODING, "") }
       ccurl_set_long(easy, CURLOPT_HTTP_CONTENT_DECODING, shape.decompresses ? 1 : 0)

@@ -12,13 +12,14 @@
     /// The server reset it with `HTTP_1_1_REQUIRED`.
     case downgraded
     case goAway(code: Int, lastStream: Int)
-    /// From the trace of frames: END_STREAM, or RST_STREAM.
-    case ended(stream: Int)
+    /// A frame of the response, with the number of body bytes in it and whether it has END_STREAM.
+    case part(stream: Int, bodyCount: Int, isLast: Bool)
     case reset(stream: Int)
 
-    init?(_ line: UnsafeRawBufferPointer) {
+    init?(_ line: UnsafeRawBufferPointer, from library: Libcurl) {
       var rest = Cursor(bytes: line[...])
-      guard let line = Self.handshake(&rest) ?? Self.notice(&rest) ?? Self.trace(&rest) else {
+      guard let line = Self.handshake(&rest) ?? Self.notice(&rest, library) ?? Self.trace(&rest)
+      else {
         return nil
       }
       self = line
@@ -31,14 +32,15 @@
       return rest.skip("h2") ? .agreedOnHTTP2 : .agreedOnHTTP1
     }
 
-    private static func notice(_ rest: inout Cursor) -> LogLine? {
+    private static func notice(_ rest: inout Cursor, _ library: Libcurl) -> LogLine? {
       if rest.skip("REFUSED_STREAM, retrying") { return .refused }
       if rest.skip("Downgrades to HTTP/1.1") { return .downgraded }
       if rest.skip("HTTP/2 stream "), rest.number() != nil {
         return rest.skip(" refused by server") ? .refused : nil
       }
-      // 7.81 writes this number in hexadecimal, but logs no GOAWAY to compare it with.
-      if rest.skip("Using Stream ID: ") { return rest.number().map(LogLine.openedStream) }
+      if rest.skip("Using Stream ID: ") {
+        return rest.number(radix: library.streamNumberRadix).map(LogLine.openedStream)
+      }
       guard rest.skip("received GOAWAY, error=") || rest.skip("recveived GOAWAY, error="),
         let code = rest.number(), rest.skip(", last_stream="), let last = rest.number()
       else { return nil }
@@ -50,10 +52,12 @@
       if rest.skip("] OPENED stream") { return .openedStream(stream) }
       guard rest.skip("] <- FRAME[") else { return nil }
       if rest.skip("RST_STREAM") { return .reset(stream: stream) }
-      guard rest.skip("DATA, len=") || rest.skip("HEADERS, len="), rest.number() != nil,
-        rest.skip(", eos=1") || rest.skip(", hend=1, eos=1") || rest.skip(", hend=0, eos=1")
-      else { return nil }
-      return .ended(stream: stream)
+      let isData = rest.skip("DATA, len=")
+      guard isData || rest.skip("HEADERS, len="), let length = rest.number() else { return nil }
+      if rest.skip(", hend=") { _ = rest.number() }
+      guard rest.skip(", eos="), let end = rest.number() else { return nil }
+      let padding = rest.skip(", padlen=") ? rest.number() ?? 0 : 0
+      return .part(stream: stream, bodyCount: isData ? length - padding : 0, isLast: end == 1)
     }
 
     private struct Cursor {
@@ -65,10 +69,12 @@
         return true
       }
 
-      mutating func number() -> Int? {
-        let digits = bytes.prefix { (0x30...0x39).contains($0) }
+      mutating func number(radix: Int = 10) -> Int? {
+        let digits = bytes.prefix {
+          (0x30...0x39).contains($0) || radix == 16 && (0x61...0x66).contains($0)
+        }
         bytes.removeFirst(digits.count)
-        return Int(String(decoding: digits, as: UTF8.self))
+        return Int(String(decoding: digits, as: UTF8.self), radix: radix)
       }
     }
   }

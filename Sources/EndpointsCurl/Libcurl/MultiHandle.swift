@@ -97,7 +97,19 @@
 
     func serveReadySockets() {
       for position in 0..<eventCount {
-        if let event = poller.event(at: position) { act(on: event.descriptor, ready: event.ready) }
+        guard let event = poller.event(at: position) else { continue }
+        let socket = event.descriptor
+        guard settings.library.needsFrameTap, let tap = poller.connection(of: socket)?.tap else {
+          act(on: socket, ready: event.ready)
+          continue
+        }
+        tap.socketBecameReadable()
+        act(on: socket, ready: event.ready)
+        // What the tap has taken off the socket raises no event.
+        for _ in 0..<FrameTap.maxRecordsPerTurn * 4 {
+          guard tap.holdsRecord, poller.isWatching(socket, for: CURL_POLL_IN) else { break }
+          act(on: socket, ready: CURL_POLL_IN)
+        }
       }
     }
 
@@ -110,7 +122,7 @@
     private func act(on socket: Int32, ready: Int32) {
       var running: Int32 = 0
       curl_multi_socket_action(multi, socket, ready, &running)
-      poller.uncork()
+      poller.output.uncork { !poller.isWatching($0, for: CURL_POLL_OUT) }
     }
   }
 

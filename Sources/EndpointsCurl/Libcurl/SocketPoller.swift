@@ -23,7 +23,7 @@
     private let epoll: Int32
     private let doorbell: Doorbell
     private let events: UnsafeMutablePointer<ccurl_event>
-    private var corked: [Int32] = []
+    let output = OutputControl()
     /// By descriptor.
     @exclusivity(unchecked) private var watches: [Watch] = []
 
@@ -56,9 +56,9 @@
     func close(_ socket: Int32) -> Int32 {
       register(socket, for: 0)
       let index = index(of: socket)
-      watches[index].connection?.sockets.removeAll { $0 == socket }
+      watches[index].connection?.socketClosed(socket)
       watches[index] = Watch()
-      corked.removeAll { $0 == socket }
+      output.forget(socket)
       return Glibc.close(socket)
     }
 
@@ -80,18 +80,18 @@
       }
     }
 
-    /// Holds back what is written to the connection until ``uncork()``.
-    func cork(_ connection: Connection) {
-      for socket in connection.sockets where !corked.contains(socket) {
-        ccurl_socket_cork(socket, 1)
-        corked.append(socket)
-      }
+    /// Whether libcurl waits for `CURL_POLL_IN` or `CURL_POLL_OUT` on the socket.
+    func isWatching(_ socket: Int32, for mask: Int32) -> Bool {
+      watches[index(of: socket)].wanted & mask != 0
     }
 
-    func uncork() { while let socket = corked.popLast() { ccurl_socket_cork(socket, 0) } }
+    func connection(of socket: Int32) -> Connection? { watches[index(of: socket)].connection }
 
     /// Returns the number of events.
-    func wait(milliseconds: Int32) -> Int { Int(ccurl_epoll_wait(epoll, events, milliseconds)) }
+    func wait(milliseconds: Int32) -> Int {
+      let mustReturn = output.endTurn()
+      return Int(ccurl_epoll_wait(epoll, events, mustReturn ? 0 : milliseconds))
+    }
 
     /// One event of the last wait, unless libcurl has no interest in it.
     func event(at position: Int) -> ccurl_event? {

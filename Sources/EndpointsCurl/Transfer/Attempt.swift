@@ -26,14 +26,19 @@
     var failureBeforeReconnect: CurlFailure?
     /// The last word on ALPN. A proxy's handshake comes before the server's.
     private(set) var agreement: LogLine?
-    private var stream: Int?
+    private(set) var stream: Int?
     private var wasRefused = false
     private var wantsHTTP1 = false
-    /// Whether END_STREAM has come, if the log tells.
-    private(set) var hasEnded = false
+    private var hasEnded = false
+    private var bodyCount: Int64 = 0
+    private var wasReset = false
+
+    /// The length of the response's body, if its frames have been seen to their end.
+    var framedLength: Int64? { hasEnded ? bodyCount : nil }
+
     /// Whether the server reset the stream before its end. libcurl reports success if the code is
     /// `NO_ERROR`.
-    private(set) var wasCutShort = false
+    var wasCutShort: Bool { (wasReset || wasRefused) && !hasEnded }
 
     /// Whether the server might not speak the HTTP/1.1 that is about to be sent.
     var needsWiderOffer: Bool { withholdsHTTP2 && agreement == .agreedOnNothing }
@@ -44,22 +49,26 @@
       case .openedStream(let number): stream = number
       case .refused: wasRefused = true
       case .downgraded: (wasRefused, wantsHTTP1) = (true, true)
-      case .goAway(let code, _): wantsHTTP1 = code == 0xD
-      case .ended(let number): if number == stream { hasEnded = true }
-      case .reset(let number): if number == stream, !hasEnded { wasCutShort = true }
+      case .goAway: break
+      case .part(let number, let count, let isLast):
+        guard number == stream, !wasReset else { return }
+        bodyCount += Int64(count)
+        hasEnded = hasEnded || isLast
+      case .reset(let number): if number == stream { wasReset = true }
       }
     }
 
     /// Nil if the failure is one that another attempt would meet too.
-    func finding(after failure: CurlFailure, lastStreamRead: Int) -> Finding? {
+    func finding(after failure: CurlFailure, goAway: (code: Int, lastStream: Int)?) -> Finding? {
       guard wasSent else {
         if needsWiderOffer || withholdsHTTP2 && failure.isRefusalOfALPN {
           return .demanded(.bothOffered)
         }
         return failureBeforeReconnect == nil ? nil : .turnedAway
       }
-      if wasRefused || stream ?? 0 > lastStreamRead {
-        return wantsHTTP1 ? .demanded(.http1) : .refused
+      if wasRefused { return wantsHTTP1 ? .demanded(.http1) : .refused }
+      if let stream, let goAway, stream > goAway.lastStream {
+        return goAway.code == FrameScanner.http1Required ? .demanded(.http1) : .refused
       }
       return failureBeforeReconnect != nil || failure.isLossOfConnection ? .connectionLost : nil
     }

@@ -36,6 +36,9 @@
       }
     }
 
+    /// On HTTP/2, some versions give this the code of a reset stream.
+    var isOfDecoding: Bool { mentions("content unencoding") }
+
     /// Whether the handshake ended with the alert `no_application_protocol`, which some releases of
     /// OpenSSL know only by number.
     var isRefusalOfALPN: Bool {
@@ -94,7 +97,7 @@
           .tls, "\(peer) refused the TLS session (\(detail)). It may want a clientCertificate."
         )
       case CURLE_BAD_CONTENT_ENCODING where context.hasHead,
-        CURLE_WRITE_ERROR where context.hasHead:
+        CURLE_WRITE_ERROR where context.hasHead, _ where isOfDecoding:
         return (.invalidResponse, "the body from \(peer) could not be decompressed (\(detail)).")
       case CURLE_WEIRD_SERVER_REPLY, CURLE_BAD_CONTENT_ENCODING, CURLE_WRITE_ERROR,
         CURLE_FILESIZE_EXCEEDED,

@@ -33,7 +33,8 @@
       attempt.shares = shape.offersHTTP2 && !isBulky && !spoilsConnection
       return ConnectionPool.Need(
         offersHTTP2: shape.offersHTTP2, shares: attempt.shares,
-        isLogged: shape.offersHTTP2 && (isBulky || resendRule.needsLog),
+        isLogged: shape.offersHTTP2
+          && (isBulky || resendRule.needsLog || settings.library.needsFrameTap),
         isNew: resendRule.needsNewConnection)
     }
 
@@ -51,6 +52,7 @@
     func endAttempt(succeeded: Bool) -> Connection? {
       guard let connection = connection.take() else { return nil }
       if attempt.wasSent { connection.sentCount -= 1 }
+      if let stream = attempt.stream { connection.tappedTransfers[stream] = nil }
       // libcurl holds back a stream's reset until another transfer runs. With none, closing says it.
       if !succeeded, connection.transferCount == 1 { connection.isRetired = true }
       wasSentEarlier = mayHaveBeenSent
@@ -85,11 +87,13 @@
           ? .failed(TransportError.cutShort(by: peer)) : .answered
       }
       let failure = handle.failure(code)
-      if failure.isLossOfConnection || code == CURLE_HTTP2_STREAM, hasWholeAnswer(on: handle) {
+      if clock.wasAnsweredEarly, failure.isLossOfConnection || code == CURLE_HTTP2_STREAM,
+        !failure.isOfDecoding, hasWholeAnswer(on: handle)
+      {
         return .answered
       }
       guard !headReader.hasBegun, let connection,
-        let finding = attempt.finding(after: failure, lastStreamRead: connection.lastStreamRead)
+        let finding = attempt.finding(after: failure, goAway: connection.goAway)
       else { return .failed(error(for: failure, on: handle)) }
 
       if finding == .turnedAway, connection.sentCount > 0 {
@@ -124,7 +128,7 @@
     /// A server may answer and then stop reading the request (RFC 9113 §8.1, RFC 9112 §9.5).
     func hasWholeAnswer(on handle: EasyHandle) -> Bool {
       guard headReader.isComplete, !handle.paused.contains(.receiving) else { return false }
-      return declaredLength.map { $0 == handle.wireCount } ?? attempt.hasEnded
+      return (declaredLength ?? attempt.framedLength) == handle.wireCount
     }
 
     private func error(for failure: CurlFailure, on handle: EasyHandle) -> any Error {
@@ -157,10 +161,15 @@
         connection.lastHeard = now
         connection.route.pool.connectionIsReady(connection, isShared: attempt.shares)
         handle.setLogging(connection.isHTTP2)
+        if connection.isHTTP2, shape.isSecure, settings.library.needsFrameTap {
+          connection.startTap(on: handle)
+        }
       }
       if connection.isHTTP2, isBulky { Libcurl.traceHTTP2Frames }
-      if connection.isHTTP2, inlineLength > 0, !settings.library.sendsHTTP2BodyWithHead {
-        handle.poller.cork(connection)
+      if connection.isHTTP2, inlineLength > 0, !settings.library.sendsHTTP2BodyWithHead,
+        let socket = connection.sockets.first
+      {
+        handle.poller.output.cork(socket)
       }
       guard beginSending(now: now) else { return false }
       attempt.wasSent = true
@@ -170,9 +179,11 @@
 
     func note(_ line: LogLine) {
       attempt.note(line)
-      if case .goAway(_, let last) = line, let connection {
-        connection.lastStreamRead = min(connection.lastStreamRead, last)
-        connection.isRetired = true
+      switch line {
+      case .goAway(let code, let last): connection?.noteGoAway(code: code, lastStream: last)
+      case .openedStream(let stream) where connection?.tap != nil:
+        connection?.tappedTransfers[stream] = self
+      default: break
       }
     }
 

@@ -180,19 +180,25 @@
     func connectionMayHaveClosed() { inbox.post(.checkConnection(self)) }
 
     /// Returns the number of bytes copied, zero at the end, or nil if libcurl must wait.
-    func readBody(into destination: UnsafeMutableRawBufferPointer) -> Int? {
+    func readBody(into destination: UnsafeMutableRawBufferPointer, on handle: EasyHandle) -> Int? {
       guard let upload, let connection else { return 0 }
       clock.noteActivity(now: .now)
-      if !connection.isHTTP2, upload.shouldYield(toUnreadBytes: connection.unreadCount),
+      defer { progress?.sent(total: upload.buffer.sentCount) }
+      guard !connection.isHTTP2, let socket = connection.sockets.first else {
+        return upload.read(into: destination)
+      }
+      let output = handle.poller.output
+      if settings.unixSocketPath == nil { output.deferResets(on: socket) }
+      if upload.shouldYield(toUnreadBytes: connection.unreadCount),
         !headReader.isComplete || connection.isClosedByServer
       {
         inbox.post(.resumeSending(self))
         return nil
       }
-      defer { progress?.sent(total: upload.buffer.sentCount) }
-      // TLS sends a larger piece in several writes, with no look for an answer between them.
-      let piece = destination.prefix(shape.isSecure ? 16 << 10 : .max)
-      return upload.read(into: UnsafeMutableRawBufferPointer(rebasing: piece))
+      let count = upload.read(into: destination)
+      // After the last piece there is nothing to draw a second reset.
+      if count == 0 || upload.buffer.sentCount == upload.length { output.allowResets(on: socket) }
+      return count
     }
 
     func received(headerLine line: UnsafeRawBufferPointer, on handle: EasyHandle) -> Bool {

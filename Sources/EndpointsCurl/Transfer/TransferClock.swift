@@ -50,6 +50,8 @@
 
     mutating func noteActivity(now: Nanoseconds) { stage = .exchanging(lastActivity: now) }
 
+    var wasAnsweredEarly: Bool { stallLimit < .never }
+
     mutating func noteEarlyAnswer() { stallLimit = min(1_000_000_000, idleLimit) }
 
     /// Whether a server that answered early seems to have stopped reading.

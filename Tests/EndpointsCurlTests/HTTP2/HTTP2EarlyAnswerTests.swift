@@ -1,9 +1,9 @@
 #if os(Linux)
   import Endpoints
-  import EndpointsCurl
   import Foundation
   import TestSupport
   import Testing
+  @testable import EndpointsCurl
 
   /// An answer that comes before the upload is read is the call's result (RFC 9113, section 8.1).
   @Suite(.fewAtATime) struct HTTP2EarlyAnswerTests {
@@ -28,6 +28,16 @@
       Rest.allCases.map { (mode: mode, rest: $0) }
     }
 
+    /// The limits that docs/executors.md lists. There the call may fail, but never misreads.
+    private static func mayBeLost(
+      _ answer: (status: Int, hasLength: Bool), _ server: (mode: HTTP2Server.Mode, rest: Rest)
+    ) -> Bool {
+      guard server.mode == .http2Only else {
+        return answer == (200, false) && server.rest != .discarded
+      }
+      return !Libcurl.linked.showsFrames && (!answer.hasLength || server.rest == .reset)
+    }
+
     @Test(arguments: answers, servers)
     func theCallGetsTheAnswer(
       answer: (status: Int, hasLength: Bool), server: (mode: HTTP2Server.Mode, rest: Rest)
@@ -35,8 +45,15 @@
       let early = HTTP2Server.Script.answer(
         "early", status: answer.status, hasLength: answer.hasLength)
       let pair = try await HTTP2Pair(server.mode, ["/upload": [[early, server.rest.script]]])
-      let response = try await pair.send(.post, "/upload", body: Self.upload)
-      #expect(response.head.status.code == answer.status && response.text == "early")
+      let mayBeLost = Self.mayBeLost(answer, server)
+      var options = RequestOptions.bounded
+      if mayBeLost { options.idleTimeout = .seconds(3) }
+      do {
+        let response = try await pair.send(.post, "/upload", body: Self.upload, options: options)
+        #expect(response.head.status.code == answer.status && response.text == "early")
+      } catch let error as TransportError where mayBeLost {
+        #expect([.connectionLost, .timedOut].contains(error.kind) && error.mayHaveBeenSent)
+      }
       #expect(try await pair.send(.post, "/next").text == "ok")
       #expect(pair.server.requests(to: "/upload").count == 1)
     }

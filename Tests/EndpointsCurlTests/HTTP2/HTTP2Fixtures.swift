@@ -1,9 +1,9 @@
 #if os(Linux)
   import Endpoints
-  import EndpointsCurl
   import Foundation
   import TestSupport
   import Testing
+  @testable import EndpointsCurl
 
   /// A scripted server, and an executor with the default configuration that trusts it.
   final class HTTP2Pair: Sendable {
@@ -69,6 +69,11 @@
     static func trusting(_ certificates: Certificates) -> CurlExecutor {
       .make(TransportConfiguration(trust: .file(certificates.authority.certificate)))
     }
+  }
+
+  extension Libcurl {
+    /// Whether the executor learns how an HTTP/2 stream ended, by the trace or by the tap.
+    var showsFrames: Bool { isAtLeast(8, 3) || !isAtLeast(7, 88) }
   }
 
   extension RequestOptions {

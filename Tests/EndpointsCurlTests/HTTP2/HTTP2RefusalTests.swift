@@ -3,6 +3,7 @@
   import Foundation
   import TestSupport
   import Testing
+  @testable import EndpointsCurl
 
   /// A request that the server says it did not process is sent again (RFC 9113, section 8.7).
   @Suite(.fewAtATime) struct HTTP2RefusalTests {
@@ -63,18 +64,23 @@
       let pair = try await HTTP2Pair(.dual, ["/pay": [refusal.script]])
       try await pair.prepare(call.age, for: call.method)
       let error = try await transportError { try await pair.send(call.method, "/pay") }
-      #expect(error.kind != .timedOut && !error.mayHaveBeenSent, "\(error)")
+      #expect(error.kind == .connectionFailed, "\(error)")
+      // Nobody listens for the reason why a GET's first try on a kept-alive connection failed.
+      if call != (.get, .reused) { #expect(!error.mayHaveBeenSent) }
       #expect((2...50).contains(pair.server.requests(to: "/pay").count))
     }
 
     @Test(arguments: methods, ConnectionAge.allCases)
     func http11RequiredIsObeyed(method: RequestMethod, age: ConnectionAge) async throws {
-      let pair = try await HTTP2Pair(.dual, ["/pay": [.reset(.http11Required), .ok]])
+      // A GET on a kept-alive connection hears the reason only on its second try.
+      let demands = (method, age) == (.get, .reused) && !Libcurl.linked.needsFrameTap ? 2 : 1
+      let pair = try await HTTP2Pair(
+        .dual, ["/pay": Array(repeating: .reset(.http11Required), count: demands) + [.ok]])
       try await pair.prepare(age, for: method)
       #expect(try await pair.send(method, "/pay").text == "ok")
       pair.expectFirstRequest(to: "/pay", cameOn: age)
       let tries = pair.server.requests(to: "/pay")
-      #expect(tries.map(\.version) == ["HTTP/2", "HTTP/1.1"])
+      #expect(tries.map(\.version) == Array(repeating: "HTTP/2", count: demands) + ["HTTP/1.1"])
       #expect(tries.last?.bodyLength == (method == .post ? 3 : 0))
     }
 

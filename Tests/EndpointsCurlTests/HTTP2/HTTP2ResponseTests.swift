@@ -7,10 +7,10 @@
 
   /// Responses that are cut short, or that have a large head.
   @Suite(.fewAtATime) struct HTTP2ResponseTests {
-    /// Before 8.3, libcurl reports an HTTP/2 stream that was reset with NO_ERROR as complete, so
-    /// only HTTP/1.1 can show the cut.
+    /// libcurl reports an HTTP/2 stream that was reset with NO_ERROR as complete, so where its frames
+    /// cannot be seen only HTTP/1.1 shows the cut.
     private static let modesThatShowACut: [HTTP2Server.Mode] =
-      Libcurl.linked.isAtLeast(8, 3) ? [.dual, .http2Only] : [.dual]
+      Libcurl.linked.showsFrames ? [.dual, .http2Only] : [.dual]
 
     @Test(arguments: modesThatShowACut)
     func aStreamThatIsResetWithNoErrorThrows(mode: HTTP2Server.Mode) async throws {

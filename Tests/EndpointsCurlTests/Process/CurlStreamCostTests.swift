@@ -2,6 +2,7 @@
   import Foundation
   import TestSupport
   import Testing
+  @testable import EndpointsCurl
 
   @Suite(.serialized) struct CurlStreamCostTests {
     private let nginx: Nginx
@@ -29,7 +30,10 @@
       #expect(try run.number("firstBytes") == 64 << 20)
       #expect(try run.number("otherBytes") == 29 * (12 << 20))
       let peak = try run.number("peakMegabytes")
-      if !ProbeRun.isSanitized { #expect(peak < 100) }
+      // These versions take in a stream's whole HTTP/2 window, of 10 MB, before it can be paused.
+      let fillsWindows =
+        version == "http2" && Libcurl.linked.isAtLeast(8, 1) && !Libcurl.linked.isAtLeast(8, 7)
+      if !ProbeRun.isSanitized { #expect(peak < (fillsWindows ? 400 : 100)) }
     }
 
     @Test(arguments: [Nginx.Site.cleartext, .tls])

@@ -31,16 +31,17 @@
       var attempt = Attempt()
       attempt.wasSent = true
       let failure = CurlFailure(code: CURLE_HTTP2, detail: "")
-      #expect(attempt.finding(after: failure, lastStreamRead: 0) == .connectionLost)
+      #expect(attempt.finding(after: failure, goAway: (0, 0)) == .connectionLost)
       attempt.note(.openedStream(7))
-      let findings = [5, 7, .max].map { attempt.finding(after: failure, lastStreamRead: $0) }
+      let findings = [5, 7, .max].map { attempt.finding(after: failure, goAway: (0, $0)) }
       #expect(findings == [.refused, .connectionLost, .connectionLost])
     }
 
     @Test func onlyAResetOfItsOwnStreamBeforeTheEndCutsAResponseShort() {
       let logs: [[LogLine]] = [
-        [.reset(stream: 3)], [.reset(stream: 1)], [.ended(stream: 3), .reset(stream: 3)],
-        [.ended(stream: 1), .reset(stream: 3)],
+        [.reset(stream: 3)], [.reset(stream: 1)],
+        [.part(stream: 3, bodyCount: 0, isLast: true), .reset(stream: 3)],
+        [.part(stream: 1, bodyCount: 0, isLast: true), .reset(stream: 3)],
       ]
       let verdicts = logs.map { log in
         var attempt = Attempt()

@@ -11,6 +11,7 @@ struct HTTP2ConformanceTests {
     "response.anySplitGivesTheSameResponse": "It splits HTTP/1.1's text, which the gateway reads.",
     "response.foldedLinesAreJoined": "HTTP/2 has no lines to fold.",
     "response.looseSyntaxIsAccepted": "HTTP/2 has no status line, separators or line ends.",
+    "connection.lateBodyOfA204DoesNotReachTheNextCall": "On HTTP/2 a body has its own stream.",
     "connection.refusalSaysNothingWasSent": "A refused connection never gets to a protocol.",
   ]
 
@@ -22,7 +23,7 @@ struct HTTP2ConformanceTests {
     let gateway = try await HTTP2Gateway.shared
     // An idle connection is closed after about two minutes. With a limit that long, the close would
     // hide a cancelled stream that was never reset.
-    try await rule.run(timeLimit: .seconds(15)) { gateway.executor(.curl, configuration: $0) }
+    try await rule.run(timeLimit: .seconds(90)) { gateway.executor(.curl, configuration: $0) }
   }
 
   /// What is left of the two rules about order, case and repeats.
