@@ -30,12 +30,12 @@ def run(
     return result.stdout or ""
 
 
-def install_from_conda(package: str, prefix: Path) -> None:
+def install_from_conda(package: str, prefix: Path, *companions: str) -> None:
     """Installs a conda-forge package, such as `gitea` or `libcurl=8.5.0`, into a new folder."""
     print(f"Installing conda-forge's {package} into {prefix}")
     shutil.rmtree(prefix, ignore_errors=True)
     run("micromamba", "create", "--quiet", "--yes", "--prefix", prefix,
-        "--override-channels", "--channel", "conda-forge", package)  # fmt: skip
+        "--override-channels", "--channel", "conda-forge", package, *companions)  # fmt: skip
 
 
 def target_info() -> dict[str, Any]:

@@ -89,7 +89,10 @@ def conda_build(name: str) -> Build:
     if not (library.exists() and any(prefix.glob(records))):
         if not shutil.which("micromamba"):
             sys.exit("micromamba is not on PATH. Install it, and it will fetch conda-forge's libcurl.")
-        install_from_conda("libcurl" if name == "newest" else f"libcurl={name}", prefix)
+        # An old libcurl gets an nghttp2 of its time, as in the distributions that ship it.
+        is_old = name != "newest" and [int(part) for part in name.split(".")] < [8, 7]
+        companions = ["libnghttp2<1.60"] if is_old else []
+        install_from_conda("libcurl" if name == "newest" else f"libcurl={name}", prefix, *companions)
     version = json.loads(next(prefix.glob(records)).read_text())["version"]
     return Build(library, f"libcurl/{version} OpenSSL/")
 

@@ -15,6 +15,9 @@ public enum LoadedLibcurl {
     #endif
   }
 
+  /// Whether it throws away an HTTP/2 answer that it reads together with its stream's reset.
+  public static var dropsAnswerBeforeReset: Bool { name.hasPrefix("libcurl/7.88.") }
+
   /// Whether `rule` needs a feature that this build lacks. If so, it prints a line that says so.
   public static func skips(_ rule: ConformanceCase) -> Bool {
     #if os(Linux)

@@ -15,6 +15,8 @@
       var offersHTTP2 = false
       /// Whether it can run beside other transfers on HTTP/2.
       var shares = false
+      /// The most transfers that may be on the connection, itself included.
+      var crowdLimit = Int.max
       var isLogged = false
       var isNew = false
     }
@@ -106,7 +108,8 @@
     private func join(_ route: Route, _ need: Need) -> Connection? {
       guard need.shares else { return nil }
       return route.shared.first {
-        !$0.isRetired && $0.transferCount < $0.capacity && ($0.isLogged || !need.isLogged)
+        !$0.isRetired && $0.transferCount < min($0.capacity, need.crowdLimit)
+          && ($0.isLogged || !need.isLogged)
       }
     }
 

@@ -37,7 +37,7 @@
         switch number(9..<13) {
         case Self.refusedStream: return .refused
         case Self.http1Required: return .downgraded
-        default: return .reset(stream: stream)
+        default: return nil
         }
       case goAway where start.count == 17 && stream == 0:
         return .goAway(code: number(13..<17), lastStream: number(9..<13) & 0x7FFF_FFFF)

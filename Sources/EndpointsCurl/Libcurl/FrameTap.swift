@@ -20,6 +20,8 @@
     init?(session: UnsafeMutableRawPointer?, report: @escaping (Int, LogLine) -> Void) {
       guard let session, let openSSL = OpenSSL.loaded else { return nil }
       (self.openSSL, self.session, self.report) = (openSSL, session, report)
+      // libcurl's tracer expects to run inside libcurl, and would use a handle that has gone.
+      openSSL.setTracer(session, nil)
       openSSL.setReadsSocket(false, in: session)
     }
 
@@ -61,6 +63,7 @@
     let peek: @convention(c) (Object, Object, Int32) -> Int32
     let pending: @convention(c) (Object) -> Int32
     let want: @convention(c) (Object) -> Int32
+    let setTracer: @convention(c) (Object, Object) -> Void
     private let input: @convention(c) (Object) -> Object
     private let setHook: @convention(c) (Object, Hook?) -> Void
     private let setFlags: @convention(c) (Object, Int32) -> Void
@@ -68,7 +71,7 @@
     private init?() {
       let names = [
         "SSL_peek", "SSL_pending", "SSL_want", "SSL_get_rbio", "BIO_set_callback_ex",
-        "BIO_set_flags",
+        "BIO_set_flags", "SSL_set_msg_callback",
       ]
       let symbols = names.compactMap { dlsym(nil, $0) }
       guard symbols.count == names.count else { return nil }
@@ -76,7 +79,7 @@
         unsafeBitCast(symbols[index], to: Function.self)
       }
       (peek, pending, want) = (function(0), function(1), function(2))
-      (input, setHook, setFlags) = (function(3), function(4), function(5))
+      (input, setHook, setFlags, setTracer) = (function(3), function(4), function(5), function(6))
     }
 
     func setReadsSocket(_ reads: Bool, in session: Object) {

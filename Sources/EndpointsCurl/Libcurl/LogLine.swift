@@ -14,7 +14,6 @@
     case goAway(code: Int, lastStream: Int)
     /// A frame of the response, with the number of body bytes in it and whether it has END_STREAM.
     case part(stream: Int, bodyCount: Int, isLast: Bool)
-    case reset(stream: Int)
 
     init?(_ line: UnsafeRawBufferPointer, from library: Libcurl) {
       var rest = Cursor(bytes: line[...])
@@ -51,7 +50,6 @@
       guard rest.skip("[HTTP/2] ["), let stream = rest.number() else { return nil }
       if rest.skip("] OPENED stream") { return .openedStream(stream) }
       guard rest.skip("] <- FRAME[") else { return nil }
-      if rest.skip("RST_STREAM") { return .reset(stream: stream) }
       let isData = rest.skip("DATA, len=")
       guard isData || rest.skip("HEADERS, len="), let length = rest.number() else { return nil }
       if rest.skip(", hend=") { _ = rest.number() }

@@ -113,6 +113,14 @@
       }
     }
 
+    /// nghttp2 can give up a connection over a malformed frame, and libcurl sees that only when it
+    /// next reads. The server may never send more.
+    func prod(_ connection: Connection) {
+      for socket in connection.sockets where poller.isWatching(socket, for: CURL_POLL_IN) {
+        act(on: socket, ready: CURL_POLL_IN)
+      }
+    }
+
     func nextFinished() -> (EasyHandle, CURLcode)? {
       var code = CURLE_OK
       guard let handle = ccurl_multi_next_finished(multi, &code) else { return nil }

@@ -125,9 +125,9 @@
       let now = Nanoseconds.now
       transfer.phase = .promoted
       transfer.clock.startConnecting(now: now)
+      let need = transfer.planAttempt(demand: protocols.demand(of: transfer.host, now: now))
       guard checkClock(of: transfer, now: now) else { return }
       if transfer.usesTLS { exitGuard.willUseTLS() }
-      let need = transfer.planAttempt(demand: protocols.demand(of: transfer.host, now: now))
       switch connections.place(need, for: transfer.host, hasWaited: hasWaited, now: now) {
       case .awaitHandshake(let line):
         transfer.phase = .awaitingConnection(line, ticket: line.enter(transfer))
@@ -170,6 +170,7 @@
       connections.tidy(now: now)
       while let transfer = alarms.popDue(now: now) {
         transfer.alarm = nil
+        if let connection = transfer.connection, connection.isHTTP2 { multi.prod(connection) }
         checkClock(of: transfer, now: now)
       }
     }
@@ -189,7 +190,7 @@
         return false
       }
       if let alarm = transfer.alarm.take() { alarms.cancel(alarm) }
-      let next = transfer.clock.nextCheck(now: now, waitsForUser: transfer.waitsForUser)
+      let next = transfer.nextCheck(now: now)
       if next < .never { transfer.alarm = alarms.set(transfer, at: next) }
       return true
     }

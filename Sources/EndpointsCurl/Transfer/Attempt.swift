@@ -29,16 +29,16 @@
     private(set) var stream: Int?
     private var wasRefused = false
     private var wantsHTTP1 = false
+    private var hasBegun = false
     private var hasEnded = false
     private var bodyCount: Int64 = 0
-    private var wasReset = false
 
     /// The length of the response's body, if its frames have been seen to their end.
     var framedLength: Int64? { hasEnded ? bodyCount : nil }
 
-    /// Whether the server reset the stream before its end. libcurl reports success if the code is
-    /// `NO_ERROR`.
-    var wasCutShort: Bool { (wasReset || wasRefused) && !hasEnded }
+    /// Whether the response's frames were seen, and stopped before their end. libcurl reports success
+    /// after a reset with `NO_ERROR`, and old versions also when the connection is closing.
+    var wasCutShort: Bool { hasBegun && !hasEnded }
 
     /// Whether the server might not speak the HTTP/1.1 that is about to be sent.
     var needsWiderOffer: Bool { withholdsHTTP2 && agreement == .agreedOnNothing }
@@ -51,10 +51,10 @@
       case .downgraded: (wasRefused, wantsHTTP1) = (true, true)
       case .goAway: break
       case .part(let number, let count, let isLast):
-        guard number == stream, !wasReset else { return }
+        guard number == stream else { return }
+        hasBegun = true
         bodyCount += Int64(count)
         hasEnded = hasEnded || isLast
-      case .reset(let number): if number == stream { wasReset = true }
       }
     }
 

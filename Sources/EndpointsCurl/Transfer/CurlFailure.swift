@@ -104,7 +104,9 @@
         CURLE_UNSUPPORTED_PROTOCOL where context.wasSent,
         CURLE_BAD_FUNCTION_ARGUMENT where context.wasSent,
         CURLE_RECV_ERROR where mentions("chunk"),
-        CURLE_HTTP2_STREAM where mentions("PROTOCOL_ERROR") || mentions("Invalid HTTP header"):
+        _
+      where mentions("PROTOCOL_ERROR") || mentions("Invalid HTTP header")
+        || mentions("invalid frame"):
         return (.invalidResponse, "the response from \(peer) is not valid HTTP (\(detail)).")
       case CURLE_UNSUPPORTED_PROTOCOL, CURLE_NOT_BUILT_IN:
         return (.unsupported, "this libcurl cannot reach \(peer) (\(detail)).")

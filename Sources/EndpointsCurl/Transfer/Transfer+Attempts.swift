@@ -33,9 +33,16 @@
       attempt.shares = shape.offersHTTP2 && !isBulky && !spoilsConnection
       return ConnectionPool.Need(
         offersHTTP2: shape.offersHTTP2, shares: attempt.shares,
+        crowdLimit: mustLeaveAtOnce ? Int(65_535 / inlineLength) : .max,
         isLogged: shape.offersHTTP2
           && (isBulky || resendRule.needsLog || settings.library.needsFrameTap),
         isNew: resendRule.needsNewConnection)
+    }
+
+    /// Whether, on HTTP/2, its body must not wait behind its head or for the connection's window, which
+    /// starts at 65,535 bytes.
+    private var mustLeaveAtOnce: Bool {
+      inlineLength > 0 && !settings.library.sendsHTTP2BodyWithHead
     }
 
     private var spoilsConnection: Bool {
@@ -161,12 +168,15 @@
         connection.lastHeard = now
         connection.route.pool.connectionIsReady(connection, isShared: attempt.shares)
         handle.setLogging(connection.isHTTP2)
-        if connection.isHTTP2, shape.isSecure, settings.library.needsFrameTap {
+        // The tap cannot reach the second layer of TLS that a secure proxy adds.
+        if connection.isHTTP2, shape.isSecure, settings.library.needsFrameTap,
+          shape.proxy?.isSecure != true
+        {
           connection.startTap(on: handle)
         }
       }
       if connection.isHTTP2, isBulky { Libcurl.traceHTTP2Frames }
-      if connection.isHTTP2, inlineLength > 0, !settings.library.sendsHTTP2BodyWithHead,
+      if connection.isHTTP2, mustLeaveAtOnce,
         let socket = connection.sockets.first
       {
         handle.poller.output.cork(socket)
@@ -178,6 +188,8 @@
     }
 
     func note(_ line: LogLine) {
+      // A frame is logged by whichever transfer reads it, so one that shares would miss some.
+      if case .part = line, attempt.shares { return }
       attempt.note(line)
       switch line {
       case .goAway(let code, let last): connection?.noteGoAway(code: code, lastStream: last)

@@ -141,6 +141,15 @@
       }
     }
 
+    /// A silent transfer on HTTP/2 is also looked at after a second, and then less and less often.
+    func nextCheck(now: Nanoseconds) -> Nanoseconds {
+      let next = clock.nextCheck(now: now, waitsForUser: waitsForUser)
+      guard shape.offersHTTP2, connection?.stage != .open || connection?.isHTTP2 == true,
+        !clock.isWaiting
+      else { return next }
+      return min(next, now + max(1_000_000_000, now - (clock.lastActivity ?? now)))
+    }
+
     /// The error, made to say whether any attempt may have reached the server.
     func stamped(_ error: any Error) -> any Error {
       guard var error = error as? TransportError else { return error }

@@ -31,7 +31,7 @@
     }
 
     static func cutShort(by authority: String) -> TransportError {
-      TransportError(.connectionLost, "\(authority) reset the stream before the response's end.")
+      TransportError(.connectionLost, "\(authority) ended the stream before the response's end.")
     }
 
     static func deadlinePassedForDescriptors(limit: Int, mayHaveBeenSent: Bool) -> TransportError {

@@ -26,7 +26,7 @@
         (1, .part(stream: 1, bodyCount: 320, isLast: false)),
         (1, .part(stream: 1, bodyCount: 1, isLast: true)),
         (9, .part(stream: 9, bodyCount: 0, isLast: true)), (3, .refused), (5, .downgraded),
-        (7, .reset(stream: 7)), (0, .goAway(code: 13, lastStream: 257)),
+        (0, .goAway(code: 13, lastStream: 257)),
       ]
       var generator = SeededGenerator(seed: 1)
       for longest in [1, 2, 9, 30, 1000] {

@@ -30,7 +30,6 @@
           "[HTTP/2] [5] <- FRAME[HEADERS, len=9, hend=1, eos=1]",
           .part(stream: 5, bodyCount: 0, isLast: true)
         ),
-        ("[HTTP/2] [5] <- FRAME[RST_STREAM, len=4, flags=0, error=0]", .reset(stream: 5)),
       ]
       for (text, line) in rows { #expect(read(text) == line, "\(text)") }
       #expect(read("Using Stream ID: 1f (easy handle 0x1)", version: 0x075100) == .openedStream(31))

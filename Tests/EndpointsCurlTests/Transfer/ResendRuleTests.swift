@@ -37,11 +37,14 @@
       #expect(findings == [.refused, .connectionLost, .connectionLost])
     }
 
-    @Test func onlyAResetOfItsOwnStreamBeforeTheEndCutsAResponseShort() {
+    @Test func aResponseIsCutShortIfItsOwnFramesLackAnEnd() {
+      func part(_ stream: Int, isLast: Bool) -> LogLine {
+        .part(stream: stream, bodyCount: 1, isLast: isLast)
+      }
       let logs: [[LogLine]] = [
-        [.reset(stream: 3)], [.reset(stream: 1)],
-        [.part(stream: 3, bodyCount: 0, isLast: true), .reset(stream: 3)],
-        [.part(stream: 1, bodyCount: 0, isLast: true), .reset(stream: 3)],
+        [part(3, isLast: false)], [part(1, isLast: false)],
+        [part(3, isLast: false), part(3, isLast: true)],
+        [part(3, isLast: false), part(1, isLast: true)],
       ]
       let verdicts = logs.map { log in
         var attempt = Attempt()

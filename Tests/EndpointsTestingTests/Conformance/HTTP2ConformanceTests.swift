@@ -21,9 +21,17 @@ struct HTTP2ConformanceTests {
   func curlConformsOverHTTP2(to rule: ConformanceCase) async throws {
     if LoadedLibcurl.skips(rule) { return }
     let gateway = try await HTTP2Gateway.shared
-    // An idle connection is closed after about two minutes. With a limit that long, the close would
-    // hide a cancelled stream that was never reset.
-    try await rule.run(timeLimit: .seconds(90)) { gateway.executor(.curl, configuration: $0) }
+    do {
+      // An idle connection is closed after about two minutes. With a limit that long, the close would
+      // hide a cancelled stream that was never reset.
+      try await rule.run(timeLimit: .seconds(90)) { gateway.executor(.curl, configuration: $0) }
+    } catch let failure
+      where rule.name == "upload.earlyAnswerIsDelivered" && LoadedLibcurl.dropsAnswerBeforeReset
+    {
+      #expect(failure.reason.contains("this libcurl loses such an answer"), "\(failure)")
+      print(
+        "Skipped \(rule.name) over HTTP/2: \(LoadedLibcurl.name) drops what arrives with a reset.")
+    }
   }
 
   /// What is left of the two rules about order, case and repeats.
