@@ -25,10 +25,10 @@ struct HTTP2ConformanceTests {
       // An idle connection is closed after about two minutes. With a limit that long, the close would
       // hide a cancelled stream that was never reset.
       try await rule.run(timeLimit: .seconds(90)) { gateway.executor(.curl, configuration: $0) }
-    } catch let failure
-      where rule.name == "upload.earlyAnswerIsDelivered" && LoadedLibcurl.dropsAnswerBeforeReset
-    {
-      #expect(failure.reason.contains("this libcurl loses such an answer"), "\(failure)")
+    } catch {
+      guard rule.name == "upload.earlyAnswerIsDelivered", LoadedLibcurl.dropsAnswerBeforeReset
+      else { throw error }
+      #expect(error.reason.contains("this libcurl loses such an answer"), "\(error)")
       print(
         "Skipped \(rule.name) over HTTP/2: \(LoadedLibcurl.name) drops what arrives with a reset.")
     }

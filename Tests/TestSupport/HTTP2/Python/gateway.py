@@ -96,7 +96,7 @@ class Relay:
         self.idle = [entry for entry in self.idle if entry[1] is not upstream]
         if not self.connection.running:
             self.connection.go_away(self.connection.h2.highest_inbound_stream_id, ErrorCodes.NO_ERROR)
-            self.connection.wire.close_notify()
+            self.connection.wire.notify_close()
             self.connection.wire.close()
 
     async def connect(self, port: bytes) -> Wire:
