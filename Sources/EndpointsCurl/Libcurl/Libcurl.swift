@@ -107,6 +107,10 @@
     /// Whether a password, even an empty one, makes it fail on a PKCS #8 key that is not encrypted.
     var refusesNeedlessKeyPassword: Bool { tlsLibrary == .gnuTLS }
 
+    /// How much of a body leaves in one write. GnuTLS takes one record, which must also hold a
+    /// chunk's framing. libcurl would write the rest later, without first looking for an early answer.
+    var maxBytesPerTLSWrite: Int { tlsLibrary == .gnuTLS ? 16_384 - 32 : .max }
+
     func isAtLeast(_ major: UInt32, _ minor: UInt32) -> Bool { version >= major << 16 | minor << 8 }
   }
 #endif

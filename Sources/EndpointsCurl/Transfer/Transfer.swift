@@ -204,7 +204,9 @@
         inbox.post(.resumeSending(self))
         return nil
       }
-      let count = upload.read(into: destination)
+      let room = usesTLS ? settings.library.maxBytesPerTLSWrite : .max
+      let count = upload.read(
+        into: UnsafeMutableRawBufferPointer(rebasing: destination.prefix(room)))
       // After the last piece there is nothing to draw a second reset.
       if count == 0 || upload.buffer.sentCount == upload.length { output.allowResets(on: socket) }
       return count
