@@ -29,6 +29,7 @@
     @exclusivity(unchecked) var receivedCount: Int64 = 0
     @exclusivity(unchecked) private var shape: Shape?
     @exclusivity(unchecked) private var isLogging = false
+    private var url = LoadedURL()
     private let errorText: UnsafeMutablePointer<CChar>
 
     init(poller: SocketPoller, blocks: BlockPool) throws {
@@ -60,7 +61,8 @@
       setLogging(
         connection.stage == .open
           ? connection.isHTTP2 && connection.isLogged : transfer.shape.isSecure)
-      guard transfer.request.apply(to: easy, uploadLength: transfer.uploadLength) else {
+      guard transfer.request.apply(to: easy, lastURL: &url, uploadLength: transfer.uploadLength)
+      else {
         throw InvalidRequestError(
           "the request's URL or method is longer than libcurl's limit of 8 MB.")
       }
@@ -71,6 +73,11 @@
         bufferSize = max(bufferSize, min(transfer.maxHeaderBytes, 128 << 10) + 1024)
       }
       ccurl_set_long(easy, CURLOPT_BUFFERSIZE, bufferSize)
+      guard connection.stage != .open else {
+        // Any other value would cost the call one of libcurl's timers.
+        ccurl_set_long(easy, CURLOPT_CONNECTTIMEOUT_MS, 0)
+        return
+      }
       // The loop's own timer ends the wait. libcurl needs the limit to divide it among a host's
       // addresses, but before 7.87 reaching it would block on a name look-up.
       let limit = settings.library.canDropLookups ? transfer.clock.connectLimit : .never
@@ -130,6 +137,7 @@
     private func reset(to shape: Shape, _ settings: CurlSettings) throws {
       (self.shape, isLogging) = (nil, false)
       curl_easy_reset(easy)
+      url = LoadedURL()
       guard installCallbacks() == CURLE_OK else { throw settings.unsupported("a safe resend") }
       ccurl_set_pointer(easy, CURLOPT_ERRORBUFFER, errorText)
       for options in [

@@ -21,7 +21,7 @@
     let bodyKind: BodyKind
     private let storage: UnsafeMutableRawPointer
     private var end: UnsafeMutableRawPointer
-    private var url: UnsafeRawPointer?
+    private let url: UnsafePointer<CChar>
     private var target: UnsafeRawPointer?
     private var method: UnsafeRawPointer?
     private var body = UnsafeRawBufferPointer(start: nil, count: 0)
@@ -49,6 +49,7 @@
       for (name, value) in fields { size += name.name.utf8.count + value.utf8.count + 3 }
       storage = .allocate(byteCount: size, alignment: MemoryLayout<curl_slist>.alignment)
       end = storage + listSize
+      url = UnsafePointer(end.assumingMemoryBound(to: CChar.self))
 
       writeAddress(request.address, sendsTargetVerbatim: !isProxied || request.scheme == "https")
       if request.method != .get, bodyKind != .head {
@@ -67,7 +68,9 @@
     deinit { storage.deallocate() }
 
     /// Returns false if libcurl refuses a text for its length. The block must outlive the transfer.
-    func apply(to easy: UnsafeMutableRawPointer, uploadLength: Int64?) -> Bool {
+    func apply(to easy: UnsafeMutableRawPointer, lastURL: inout LoadedURL, uploadLength: Int64?)
+      -> Bool
+    {
       switch bodyKind {
       case .none: break
       case .head: ccurl_set_long(easy, CURLOPT_NOBODY, 1)
@@ -79,14 +82,13 @@
         ccurl_set_offset(easy, CURLOPT_INFILESIZE_LARGE, uploadLength ?? -1)
       }
       ccurl_set_pointer(easy, CURLOPT_HTTPHEADER, storage)
-      return ccurl_set_pointer(easy, CURLOPT_URL, url) == CURLE_OK
+      return lastURL.load(url, isOrigin: target != nil, into: easy)
         && ccurl_set_pointer(easy, CURLOPT_REQUEST_TARGET, target) == CURLE_OK
         && ccurl_set_pointer(easy, CURLOPT_CUSTOMREQUEST, method) == CURLE_OK
     }
 
     /// A target that is given apart from the URL escapes each version's ways of normalising one.
     private mutating func writeAddress(_ address: Address, sendsTargetVerbatim: Bool) {
-      url = UnsafeRawPointer(end)
       write(address.scheme)
       write("://")
       write(address.authority)
