@@ -24,7 +24,7 @@ from pathlib import Path
 
 from project import ROOT, SWIFT_FLAGS, install_from_conda, run
 
-DEFAULT_BUILDS = ["7.81", "8.5.0", "8.14.1", "newest", "gnutls"]
+DEFAULT_BUILDS = ["7.81", "8.5.0", "8.14.1", "newest", "gnutls", "system"]
 DEFAULT_FILTERS = [r"^EndpointsCurlTests\.", r"[./]curlConforms"]
 TESTS = "EndpointsPackageTests.xctest"
 TIME_LIMIT_SECONDS = 1200
@@ -164,7 +164,7 @@ def check(build: Build, folder: Path, filters: list[str] | None) -> tuple[bool, 
     if skips:
         notes.append(f"{len(skips)} cases skipped for a missing feature")
     if not filters:
-        soaked, output = attempt(build, folder / "Soak", "--short", "--only", "reloads")
+        soaked, output = attempt(build, folder / "Soak", "--only", "reloads")
         if soaked:
             print(output, end="")
         notes.append(f"reloads {'passed' if soaked else 'failed'}")
