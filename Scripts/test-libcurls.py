@@ -154,7 +154,7 @@ def check(build: Build, folder: Path, filters: list[str] | None) -> tuple[bool, 
 
     passed, output = run_tests(build, folder, filters or DEFAULT_FILTERS)
     skips = re.findall(r"^Skipped .+$", output, re.MULTILINE)
-    for skip in skips:
+    for skip in sorted(set(skips)):
         print(skip)
     # A failed test may quote the run of a child process, so the last count is the one.
     counts = re.findall(r"^\S* ?Test run with ([1-9]\d*) test", output, re.MULTILINE)

@@ -28,7 +28,7 @@
       Rest.allCases.map { (mode: mode, rest: $0) }
     }
 
-    /// The limits that docs/executors.md lists. There the call may fail, but never misreads.
+    /// The limits that docs/curl.md lists. There the call may fail, but never misreads.
     private static func mayBeLost(
       _ answer: (status: Int, hasLength: Bool), _ server: (mode: HTTP2Server.Mode, rest: Rest)
     ) -> Bool {
@@ -53,6 +53,10 @@
         #expect(response.head.status.code == answer.status && response.text == "early")
       } catch let error as TransportError where mayBeLost {
         #expect([.connectionLost, .timedOut].contains(error.kind) && error.mayHaveBeenSent)
+        let site = server.mode == .http2Only ? "HTTP/2 alone" : "HTTP/1.1"
+        print(
+          "Skipped an early \(answer.status) \(answer.hasLength ? "with" : "without") a length, "
+            + "\(server.rest), on \(site): \(LoadedLibcurl.name) does not deliver it.")
       }
       #expect(try await pair.send(.post, "/next").text == "ok")
       #expect(pair.server.requests(to: "/upload").count == 1)

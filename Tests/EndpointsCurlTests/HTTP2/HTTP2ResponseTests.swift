@@ -7,13 +7,19 @@
 
   /// Responses that are cut short, or that have a large head.
   @Suite(.fewAtATime) struct HTTP2ResponseTests {
+    private static let modes: [HTTP2Server.Mode] = [.dual, .http2Only]
+
     /// libcurl reports an HTTP/2 stream that was reset with NO_ERROR as complete, so where its frames
     /// cannot be seen only HTTP/1.1 shows the cut.
-    private static let modesThatShowACut: [HTTP2Server.Mode] =
-      Libcurl.linked.showsFrames ? [.dual, .http2Only] : [.dual]
+    private func skips(_ mode: HTTP2Server.Mode, test: String = #function) -> Bool {
+      guard mode == .http2Only, !Libcurl.linked.showsFrames else { return false }
+      print("Skipped \(test) on HTTP/2 alone: \(LoadedLibcurl.name) does not show a stream's end.")
+      return true
+    }
 
-    @Test(arguments: modesThatShowACut)
+    @Test(arguments: modes)
     func aStreamThatIsResetWithNoErrorThrows(mode: HTTP2Server.Mode) async throws {
+      if skips(mode) { return }
       let pair = try await HTTP2Pair(
         mode, ["/cut": [[.process, .head(), .text("half"), .wait(for: "read"), .reset(.noError)]]])
       let response = try await pair.send(.get, "/cut", streamed: true)
@@ -28,10 +34,11 @@
       #expect(received == Data("half".utf8))
     }
 
-    @Test(arguments: modesThatShowACut, [4, 300_000])
+    @Test(arguments: modes, [4, 300_000])
     func aDownloadThatIsResetWithNoErrorLeavesTheGoodFile(mode: HTTP2Server.Mode, length: Int)
       async throws
     {
+      if skips(mode) { return }
       let pair = try await HTTP2Pair(
         mode, ["/file": [[.process, .head(), .zeros(length), .reset(.noError)]]])
       let folder = try ScratchFolder()
