@@ -47,6 +47,10 @@
     /// Sends the request and returns its response, whole or streamed as the request asks.
     public nonisolated(nonsending) func execute(_ request: RawRequest) async throws -> RawResponse {
       let transfer = try makeTransfer(for: request)
+      if let delay = exitGuard.delayOfRefusal(needsTLS: transfer.usesTLS) {
+        if delay > .zero { try await OffPool.sleep(for: delay) }
+        throw TransportError.processIsExiting
+      }
       defer { withExtendedLifetime(self) {} }
       let answer = try await withTaskCancellationHandler {
         try await withUnsafeThrowingContinuation { transfer.submit(for: $0) }
@@ -60,11 +64,7 @@
     private func makeTransfer(for request: RawRequest) throws -> Transfer {
       try request.validate()
       try Task.checkCancellation()
-      let transfer = try Transfer(request, settings: settings.get(), inbox: inbox)
-      guard !exitGuard.wouldStrandCaller(needsTLS: transfer.usesTLS) else {
-        throw TransportError.processIsExiting
-      }
-      return transfer
+      return try Transfer(request, settings: settings.get(), inbox: inbox)
     }
   }
 #endif

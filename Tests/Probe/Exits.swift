@@ -64,6 +64,22 @@
       end()
     }
 
+    /// The same, with an HTTPS call on another thread that the handler waits for.
+    static func taskAtExit() {
+      atexit {
+        Probe.block {
+          do {
+            try await Probe.executor().get(Probe.url())
+          } catch let error as TransportError {
+            Probe.report("error", error.message)
+          }
+        }
+      }
+      let executor = Probe.executor()
+      Probe.block { try await executor.get(Probe.url()) }
+      end()
+    }
+
     private static func keepBusy(_ executor: CurlExecutor) {
       for _ in 0..<16 {
         Task { for _ in 0..<1_000 { _ = try? await executor.get(Probe.url()) } }

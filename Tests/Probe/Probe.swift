@@ -16,6 +16,7 @@ enum Probe {
       case "exitAfterDrop": Exits.afterDrop()
       case "exitOnLoop": Exits.onLoop()
       case "callAtExit": Exits.callAtExit()
+      case "taskAtExit": Exits.taskAtExit()
       case "manyStreams": block(on: Streams.many)
       case "restingReader": block(on: Streams.restingReader)
       case "manyHosts": block(on: Descriptors.manyHosts)

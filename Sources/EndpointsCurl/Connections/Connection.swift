@@ -71,6 +71,9 @@
     /// How many bytes have arrived that libcurl has not read.
     var unreadCount: Int { sockets.first.map { Int(ccurl_socket_unread($0)) } ?? 0 }
 
+    /// How many bytes libcurl has written that the server has not taken.
+    var unsentCount: Int { sockets.first.map { Int(ccurl_socket_unsent($0)) } ?? 0 }
+
     var isClosedByServer: Bool { hasEvents(CCURL_POLLRDHUP) }
 
     /// Whether a connection at rest can take a request. On HTTP/1.1 any bytes that came unasked

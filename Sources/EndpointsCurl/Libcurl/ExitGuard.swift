@@ -42,11 +42,13 @@
       while insideCount.load(ordering: .sequentiallyConsistent) > own, .now < limit { usleep(100) }
     }
 
-    /// Whether the caller is an exit handler that would wait in vain for this loop.
-    func wouldStrandCaller(needsTLS: Bool) -> Bool {
+    /// Nil unless a new call would wait in vain for this loop. Then it is how long to wait before
+    /// saying so: on another thread an error could make the program end in another way, so it comes
+    /// only when an exit handler seems to be waiting for it.
+    func delayOfRefusal(needsTLS: Bool) -> Duration? {
       let thread = Self.exitingThread.load(ordering: .relaxed)
-      return thread != 0 && thread == pthread_self()
-        && (needsTLS || usesTLS.load(ordering: .relaxed))
+      guard thread != 0, needsTLS || usesTLS.load(ordering: .relaxed) else { return nil }
+      return thread == pthread_self() ? .zero : .seconds(5)
     }
 
     // MARK: On the loop's thread, which is inside unless it has said otherwise

@@ -45,9 +45,10 @@
     /// two, and libcurl fails the transfer when it finds the stream closed.
     var sendsHTTP2BodyWithHead: Bool { isAtLeast(8, 1) }
 
-    /// Whether HTTP/2's frames must be read behind libcurl's back, which OpenSSL allows. Before 7.88
-    /// it logs no GOAWAY, and on a closing connection it takes any stream's reset for a clean end.
-    var needsFrameTap: Bool { !isAtLeast(7, 88) && tlsLibrary == .openSSL }
+    /// Whether HTTP/2's frames must be read behind libcurl's back. Before 7.88 it logs no GOAWAY, and
+    /// on a closing connection it takes any stream's reset for a clean end. OpenSSL allows this until
+    /// 7.87, whose TLS sessions crash when they are read from outside libcurl.
+    var needsFrameTap: Bool { !isAtLeast(7, 87) && tlsLibrary == .openSSL }
 
     /// How the log writes a stream's number.
     var streamNumberRadix: Int { isAtLeast(7, 84) ? 10 : 16 }

@@ -81,12 +81,12 @@
         resume(transfer, .receiving)
       case .resumeSending(let transfer): resume(transfer, .sending)
       case .checkConnection(let transfer):
-        guard case .running(let handle) = transfer.phase else { return }
-        if transfer.isStranded(on: handle) {
-          conclude(transfer, on: handle, code: CURLE_GOT_NOTHING)
-        } else {
-          checkClock(of: transfer, now: .now)
+        guard case .running(let handle) = transfer.phase, transfer.isStranded(on: handle) else {
+          return
         }
+        conclude(transfer, on: handle, code: CURLE_GOT_NOTHING)
+      case .checkClock(let transfer):
+        if case .running = transfer.phase { checkClock(of: transfer, now: .now) }
       case .upload(let event, let transfer): receive(event, for: transfer)
       case .run(let job, let executor): exitGuard.outside { executor.run(job) }
       case .stopWhenIdle: stopsWhenIdle = true
@@ -178,8 +178,7 @@
     /// Ends a transfer that is cancelled or out of time, or else sets its alarm and returns true.
     @discardableResult
     private func checkClock(of transfer: Transfer, now: Nanoseconds) -> Bool {
-      if case .running(let handle) = transfer.phase,
-        transfer.clock.hasStalledAfterAnswer(now: now, waitsForUser: transfer.waitsForUser),
+      if case .running(let handle) = transfer.phase, transfer.hasStalledAfterAnswer(now: now),
         transfer.hasWholeAnswer(on: handle)
       {
         finish(transfer, nil)

@@ -10,6 +10,7 @@
       case resumeReceiving(Transfer)
       case resumeSending(Transfer)
       case checkConnection(Transfer)
+      case checkClock(Transfer)
       indirect case upload(UploadPump.Event, Transfer)
       case run(UnownedJob, LoopTaskExecutor)
       case stopWhenIdle

@@ -23,7 +23,9 @@
       forProxies = [
         CurlOption(CURLOPT_PROXY_SSLVERSION, .number(version), for: "minimumTLSVersion")
       ]
-      try add(configuration.trust, environment: environment)
+      let trustsSystem = if case .system = configuration.trust.source { true } else { false }
+      addSystemTrust(environment: environment, toServers: trustsSystem)
+      try add(configuration.trust)
       forServers += try Self.pins(configuration.pinnedPublicKeys)
       if let identity = configuration.clientCertificate { try add(identity) }
     }
@@ -35,14 +37,11 @@
       CurlOption(CURLOPT_CAPATH, .text(library.canUnsetAuthorityFolder ? nil : "/dev/null"))
     }
 
-    private mutating func add(
-      _ trust: TransportConfiguration.CertificateTrust, environment: [String: String]
-    ) throws {
+    private mutating func add(_ trust: TransportConfiguration.CertificateTrust) throws {
       let name = "trust"
       let noFile = CurlOption(CURLOPT_CAINFO, .text(nil))
       switch trust.source {
-      case .system:
-        addSystemTrust(environment: environment)
+      case .system: break
       case .file(let url):
         let path = try Self.path(url, for: name)
         forServers += [noFolder, CurlOption(CURLOPT_CAINFO, .text(path), for: name)]
@@ -64,9 +63,10 @@
       }
     }
 
-    private mutating func addSystemTrust(environment: [String: String]) {
+    /// A proxy is always checked against the system's authorities.
+    private mutating func addSystemTrust(environment: [String: String], toServers: Bool) {
       var bundle = library.authorityBundle
-      if bundle != nil, library.cachesAuthorities, library.canUnsetAuthorityFolder {
+      if toServers, bundle != nil, library.cachesAuthorities, library.canUnsetAuthorityFolder {
         forServers.append(noFolder)
       }
       if let authorities = SystemAuthorities.extended(by: environment, library) {
@@ -76,12 +76,12 @@
         } else {
           // These are parsed for each connection, so they are the second choice.
           let blob = CurlOption.Value.blob(CurlOption.Blob(authorities))
-          forServers.append(CurlOption(CURLOPT_CAINFO_BLOB, blob))
+          if toServers { forServers.append(CurlOption(CURLOPT_CAINFO_BLOB, blob)) }
           forProxies.append(CurlOption(CURLOPT_PROXY_CAINFO_BLOB, blob))
         }
       }
       guard let bundle else { return }
-      forServers.append(CurlOption(CURLOPT_CAINFO, .text(bundle)))
+      if toServers { forServers.append(CurlOption(CURLOPT_CAINFO, .text(bundle))) }
       forProxies.append(CurlOption(CURLOPT_PROXY_CAINFO, .text(bundle)))
     }
 

@@ -20,6 +20,7 @@
     /// Whether HTTP/2 was left out of the offer by choice, so that it can be put back.
     var withholdsHTTP2 = false
     var wasSent = false
+    var unsentAtLastCheck = 0
     /// Why the last socket could not be opened.
     var socketFailure: Int32?
     /// What libcurl had to say when it asked for another connection, which it never gets.

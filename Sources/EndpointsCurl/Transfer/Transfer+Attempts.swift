@@ -132,6 +132,18 @@
       shape.body == .head ? 0 : headReader.bodyLength(decompresses: false)
     }
 
+    /// Whether a server that answered early seems to have stopped reading. libcurl asks for more of a
+    /// body only when much of the socket's buffer has drained, so a slow server shows only there.
+    func hasStalledAfterAnswer(now: Nanoseconds) -> Bool {
+      guard clock.wasAnsweredEarly else { return false }
+      if let connection, !connection.isHTTP2 {
+        let unsent = connection.unsentCount
+        if unsent != attempt.unsentAtLastCheck { clock.noteActivity(now: now) }
+        attempt.unsentAtLastCheck = unsent
+      }
+      return clock.hasStalledAfterAnswer(now: now, waitsForUser: waitsForUser)
+    }
+
     /// A server may answer and then stop reading the request (RFC 9113 §8.1, RFC 9112 §9.5).
     func hasWholeAnswer(on handle: EasyHandle) -> Bool {
       guard headReader.isComplete, !handle.paused.contains(.receiving) else { return false }
@@ -201,7 +213,7 @@
 
     private func refuseReconnect(on handle: EasyHandle) -> Bool {
       // After a 417 to `Expect`, libcurl would drop the answer and send again without that header.
-      if headReader.isComplete, verdict == nil { verdict = .success(()) }
+      if headReader.isComplete, headReader.status == 417, verdict == nil { verdict = .success(()) }
       if attempt.failureBeforeReconnect == nil {
         attempt.failureBeforeReconnect = handle.failure(CURLE_GOT_NOTHING)
       }

@@ -268,8 +268,8 @@
       if upload != nil || inlineLength > 0,
         handle.sentCount < upload.map({ $0.length ?? .max }) ?? inlineLength
       {
-        clock.noteEarlyAnswer()
-        inbox.post(.checkConnection(self))
+        clock.noteEarlyAnswer(isSuccess: headReader.status < 300)
+        inbox.post(.checkClock(self))
       }
       // libcurl gives up an upload that is refused, but does not finish while it is paused.
       if upload != nil, headReader.status >= 300 { inbox.post(.resumeSending(self)) }

@@ -52,9 +52,11 @@
 
     var wasAnsweredEarly: Bool { stallLimit < .never }
 
-    mutating func noteEarlyAnswer() { stallLimit = min(1_000_000_000, idleLimit) }
+    /// A server that has agreed may still want the rest of the body, so it is given longer.
+    mutating func noteEarlyAnswer(isSuccess: Bool) {
+      stallLimit = min(isSuccess ? 5_000_000_000 : 1_000_000_000, idleLimit)
+    }
 
-    /// Whether a server that answered early seems to have stopped reading.
     func hasStalledAfterAnswer(now: Nanoseconds, waitsForUser: Bool) -> Bool {
       !waitsForUser && lastActivity.map { now >= $0 + stallLimit } == true
     }

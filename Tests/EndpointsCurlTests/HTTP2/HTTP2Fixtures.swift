@@ -73,7 +73,7 @@
 
   extension Libcurl {
     /// Whether the executor learns how an HTTP/2 stream ended, by the trace or by the tap.
-    var showsFrames: Bool { isAtLeast(8, 3) || !isAtLeast(7, 88) }
+    var showsFrames: Bool { isAtLeast(8, 3) || !isAtLeast(7, 87) }
   }
 
   extension RequestOptions {

@@ -49,6 +49,23 @@
       #expect(pair.server.requests.count == 1)
     }
 
+    @Test(
+      arguments: [HTTP2Server.ErrorCode.http11Required, .refusedStream, .cancel], [false, true])
+    func aResetInMidBodyIsAnErrorAndNoRefusal(code: HTTP2Server.ErrorCode, hasLength: Bool)
+      async throws
+    {
+      let head = HTTP2Server.Script.head(headers: hasLength ? ["content-length": "8"] : [:])
+      let pair = try await HTTP2Pair(
+        .http2Only,
+        ["/cut": [[.process, head, .text("half"), .wait(for: "read"), .reset(code)], .ok]])
+      let response = try await pair.send(.post, "/cut", streamed: true)
+      let error = try await #require(throws: TransportError.self) {
+        for try await _ in response.body { pair.server.open("read") }
+      }
+      #expect(error.kind == .connectionLost && error.mayHaveBeenSent, "\(error)")
+      #expect(pair.server.requests.count == 1)
+    }
+
     private static func padding(fields: Int, each length: Int) -> [String: String] {
       Dictionary(
         uniqueKeysWithValues: (0..<fields).map {

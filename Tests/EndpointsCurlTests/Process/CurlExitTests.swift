@@ -42,6 +42,16 @@
       #expect(try run.text("answer") == "hello")
     }
 
+    @Test func anExitHandlerThatWaitsForAnHTTPSCallGetsAnError() async throws {
+      let run = try await ProbeRun(
+        "taskAtExit",
+        [
+          "url": nginx.url(.tls, "/hello"), "status": 0,
+          "authority": nginx.certificates.authority.certificate.path,
+        ], timeout: .seconds(40))
+      #expect(try run.text("error").contains("the process is exiting"))
+    }
+
     /// Nothing if the program ends with `status`, and otherwise how it did end.
     private func wrongEnd(
       of scenario: String, status: Int, milliseconds: Int, trustsNginx: Bool = true

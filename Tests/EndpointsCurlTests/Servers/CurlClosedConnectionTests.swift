@@ -38,6 +38,29 @@
       #expect(wrong.isEmpty, "of \(runs) calls")
     }
 
+    @Test func anEarlyAnswerIsReadToItsEndWhileTheProducerIsSilent() async throws {
+      let server = try await SocketServer(usesTLS: true)
+      defer { server.stop() }
+      let (chunks, producer) = AsyncStream.makeStream(of: Data.self)
+      defer { producer.finish() }
+      producer.yield(Data([1]))
+      let response = try await makeExecutor().execute(
+        RawRequest(
+          method: .post, url: server.url("/split"), body: .stream(chunks), options: .patient))
+      #expect(response.head.status == 413 && response.text == "early")
+    }
+
+    @Test func aSlowServerThatHasAlreadyAgreedGetsTheWholeUpload() async throws {
+      let server = try await SocketServer()
+      defer { server.stop() }
+      let executor = try await makeExecutor()
+      let body = RawBody(Data(count: 20_000_000))
+      let response = try await executor.execute(
+        RawRequest(method: .post, url: server.url("/sip"), body: body, options: .patient))
+      #expect(response.text == "early")
+      #expect(try await executor.get(server.url("/sipped")).text == "20000000")
+    }
+
     @Test(arguments: [false, true])
     func aPostIsNotLostToAConnectionThatClosedWhileIdle(usesTLS: Bool) async throws {
       let server = try await SocketServer(usesTLS: usesTLS)

@@ -96,10 +96,14 @@
     func aProxyOverTLSIsTrustedAlike(variable: String, proxy: Nginx.Site) async throws {
       var environment = try environment(variable, holding: added)
       environment["all_proxy"] = "https://127.0.0.1:\(nginx.port(proxy))"
-      let executor = CurlExecutor.make(environment: environment, library: library)
-      let response = try await executor.get(nginx.url(.cleartext, "/info"))
-      let seen = try JSONDecoder().decode(Nginx.Info.self, from: Data(response.text.utf8))
-      #expect(seen.tlsVersion == "TLSv1.3")
+      // The trust that is set for servers makes no difference to a proxy.
+      for trust in [TransportConfiguration.CertificateTrust.system, .pem(added)] {
+        let executor = CurlExecutor.make(
+          TransportConfiguration(trust: trust), environment: environment, library: library)
+        let response = try await executor.get(nginx.url(.cleartext, "/info"))
+        let seen = try JSONDecoder().decode(Nginx.Info.self, from: Data(response.text.utf8))
+        #expect(seen.tlsVersion == "TLSv1.3")
+      }
     }
   }
 #endif

@@ -5,6 +5,8 @@
   /// An HTTP/1.1 server in another process, with or without TLS, that really closes its sockets.
   ///
   /// - `/early/STATUS` answers `early` after the head, and closes with the body unread.
+  /// - `/split` answers 413 and closes, in one packet that has a TLS record for each of head and body.
+  /// - `/sip` answers at once, rests, and then reads the body slowly. `/sipped` tells how much came.
   /// - `/park` answers, and keeps the connection until `/release`, which answers once it is closed.
   /// - `/count` answers with how often it has been called.
   /// - `/slow` answers after half a second, and any other path at once.
@@ -12,6 +14,7 @@
     private static let program = #"""
       import contextlib
       import itertools
+      import queue
       import resource
       import socket
       import ssl
@@ -20,6 +23,7 @@
       import time
 
       release, closed, counter = threading.Event(), threading.Event(), itertools.count(1)
+      sipped: queue.Queue[int] = queue.Queue()
       context = None
       if len(sys.argv) > 1:
           context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -41,6 +45,26 @@
                   if path.startswith("/early/"):
                       answer(peer, "early", path[-3:], "Connection: close\r\n")
                       return path
+                  if path == "/split":
+                      reader.readline()
+                      time.sleep(0.2)
+                      peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_CORK, 1)
+                      peer.sendall(b"HTTP/1.1 413 X\r\nContent-Length: 5\r\n\r\n")
+                      peer.sendall(b"early")
+                      peer.shutdown(socket.SHUT_WR)
+                      return path
+                  if path == "/sip":
+                      answer(peer, "early")
+                      time.sleep(2)
+                      count = 0
+                      for _ in range(28):
+                          count += len(reader.read(32 << 10))
+                          time.sleep(0.25)
+                      sipped.put(count + len(reader.read(length - count)))
+                      continue
+                  if path == "/sipped":
+                      answer(peer, str(sipped.get(timeout=60)))
+                      continue
                   reader.read(length)
                   if path == "/slow":
                       time.sleep(0.5)

@@ -6,7 +6,9 @@ public struct TransportConfiguration: Sendable {
   /// How many exchanges run at once per origin. More wait in order. An open stream counts as one.
   public var maxRequestsPerHost: Int
 
-  /// How many connections are kept alive over all hosts, or nil for the executor's default.
+  /// How many idle connections are kept over all hosts, or nil for the executor's default.
+  ///
+  /// Connections that are in use do not count.
   public var maxPooledConnections: Int?
 
   /// How long a kept-alive connection may rest and still be reused, or nil for the executor's default.
@@ -80,6 +82,8 @@ public struct TransportConfiguration: Sendable {
     private let name: String
 
     /// HTTP/2 where a TLS server offers it, and otherwise HTTP/1.1.
+    ///
+    /// For streams, downloads and large uploads the curl executor prefers HTTP/1.1.
     public static let automatic: HTTPVersionPolicy = HTTPVersionPolicy(name: "automatic")
     /// HTTP/1.1 only.
     public static let http1: HTTPVersionPolicy = HTTPVersionPolicy(name: "http1")
