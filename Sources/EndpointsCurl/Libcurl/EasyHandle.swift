@@ -98,6 +98,10 @@
       ccurl_set_long(easy, CURLOPT_VERBOSE, isOn ? 1 : 0)
     }
 
+    func removeTLSTracer() {
+      if let session = ccurl_tls_session(easy) { OpenSSL.loaded?.setTracer(session, nil) }
+    }
+
     /// Held bytes are delivered before this returns, and may pause the transfer again or fail it.
     func resume(_ direction: Directions) -> CURLcode {
       guard paused.contains(direction) else { return CURLE_OK }

@@ -50,6 +50,10 @@
     /// 7.87, whose TLS sessions crash when they are read from outside libcurl.
     var needsFrameTap: Bool { !isAtLeast(7, 87) && tlsLibrary == .openSSL }
 
+    /// Whether the tracer that logging puts on a TLS session can run with no handle, and crash. It does
+    /// so under the frame tap, and by itself in 7.87.
+    var hasUnsafeTLSTracer: Bool { !isAtLeast(7, 88) && tlsLibrary == .openSSL }
+
     /// How the log writes a stream's number.
     var streamNumberRadix: Int { isAtLeast(7, 84) ? 10 : 16 }
 

@@ -180,6 +180,7 @@
         connection.lastHeard = now
         connection.route.pool.connectionIsReady(connection, isShared: attempt.shares)
         handle.setLogging(connection.isHTTP2)
+        if shape.isSecure, settings.library.hasUnsafeTLSTracer { handle.removeTLSTracer() }
         // The tap cannot reach the second layer of TLS that a secure proxy adds.
         if connection.isHTTP2, shape.isSecure, settings.library.needsFrameTap,
           shape.proxy?.isSecure != true
