@@ -118,6 +118,8 @@
       if log.protocols != ["HTTP/2.0"] { problems.append("nginx saw \(log.protocols.sorted()).") }
       if reloads != Self.reloadCount { problems.append("Expected \(Self.reloadCount) reloads.") }
       if unlogged > 0 { problems.append("\(unlogged) answered calls are not in the log.") }
+      // Before 8.1 libcurl can lose an answer that comes before the POST's body has left.
+      if failedPosts.count > 5 { problems.append("More than five POSTs failed.") }
       line += (problems + Self.tally(failures)).map { "\n  " + $0 }.joined()
       guard problems.isEmpty, repeated.isEmpty, unseen == 0, failedGets == 0 else {
         throw SoakFailure(line)

@@ -17,6 +17,21 @@
       end()
     }
 
+    /// The executor is made in the background too, so the TLS library may still be starting.
+    static func duringStart() {
+      Task { try? await Probe.executor().get(Probe.url()) }
+      usleep(UInt32(Probe.number("milliseconds")) * 400)
+      end()
+    }
+
+    /// Something else has started the TLS library, so the executor cannot stop its clean-up.
+    static func duringLaterCall() {
+      typealias Start = @convention(c) (Int) -> Int32
+      guard let start = dlsym(nil, "curl_global_init") else { Probe.fail("No libcurl is loaded.") }
+      _ = unsafeBitCast(start, to: Start.self)(3)
+      duringManyCalls()
+    }
+
     static func duringManyCalls() {
       let executor = Probe.executor { $0.maxPooledConnections = 0 }
       Probe.block { try await executor.get(Probe.url()) }

@@ -40,6 +40,24 @@
       Probe.report("healthy", response.head.status == 200)
     }
 
+    /// Reports whether the executor's thread ends while an abandoned look-up still runs.
+    static func dropMeanwhile() async throws {
+      let haveBegun = control("fake_slow_have_begun")
+      let thread: String
+      do {
+        let executor = Probe.executor()
+        thread = try await Task(executorPreference: executor.taskExecutor) {
+          try "/proc/" + FileManager.default.destinationOfSymbolicLink(atPath: "/proc/thread-self")
+        }.value
+        _ = try? await executor.get(url("slow"), connectTimeout: .seconds(1))
+      }
+      guard haveBegun(1) != 0 else { Probe.fail("No slow look-up began.") }
+      for _ in 0..<200 where access(thread, F_OK) == 0 {
+        try await Task.sleep(for: .milliseconds(100))
+      }
+      Probe.report("ended", access(thread, F_OK) != 0)
+    }
+
     static func exitMeanwhile() async throws {
       let (executor, haveBegun) = (Probe.executor(), control("fake_slow_have_begun"))
       Task { try? await executor.get(url("slow")) }

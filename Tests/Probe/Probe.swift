@@ -12,6 +12,8 @@ enum Probe {
     #if os(Linux)
       switch CommandLine.arguments.dropFirst().first {
       case "exitDuringCall": Exits.duringCall()
+      case "exitDuringStart": Exits.duringStart()
+      case "exitDuringLaterCall": Exits.duringLaterCall()
       case "exitDuringManyCalls": Exits.duringManyCalls()
       case "exitAfterDrop": Exits.afterDrop()
       case "exitOnLoop": Exits.onLoop()
@@ -23,6 +25,7 @@ enum Probe {
       case "child": block(on: Descriptors.child)
       case "failedLookUp": block(on: LookUps.failedOnce)
       case "abandonedLookUps": block(on: LookUps.abandoned)
+      case "dropDuringLookUp": block(on: LookUps.dropMeanwhile)
       case "exitDuringLookUp": block(on: LookUps.exitMeanwhile)
       default: fail("There is no such scenario.")
       }

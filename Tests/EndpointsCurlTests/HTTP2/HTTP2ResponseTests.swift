@@ -87,6 +87,21 @@
       }
     }
 
+    /// A silent transfer is looked at again after a second, which would hide a head that stalls.
+    @Test func largeHeadersNeedNoSecondLook() async throws {
+      let headers = Self.padding(fields: 17, each: 1000)
+      let pair = try await HTTP2Pair(
+        .http2Only, ["/big": [[.process, .head(headers: headers), .text("ok"), .end]]])
+      var text: String?
+      // A busy machine may need several tries.
+      for _ in 0..<20 where text == nil {
+        try await pair.send(.get, "/warm")
+        let options = RequestOptions(totalTimeout: .milliseconds(800))
+        text = try? await pair.send(.get, "/big", options: options).text
+      }
+      #expect(text == "ok")
+    }
+
     @Test(arguments: [(17, 16_500), (70, nil), (140, nil)] as [(Int, Int?)], [false, true])
     func headersOverTheLimitAreAnErrorThatNamesIt(size: (fields: Int, limit: Int?), streamed: Bool)
       async throws

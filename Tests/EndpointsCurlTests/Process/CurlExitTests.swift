@@ -22,7 +22,10 @@
       #expect(wrong.isEmpty, "\(wrong.count) of \(Self.runs) runs")
     }
 
-    @Test(arguments: ["exitDuringManyCalls", "exitAfterDrop", "exitOnLoop"])
+    @Test(arguments: [
+      "exitDuringStart", "exitDuringManyCalls", "exitDuringLaterCall", "exitAfterDrop",
+      "exitOnLoop",
+    ])
     func otherWaysToEndKeepTheStatus(scenario: String) async throws {
       let runs = max(2, Self.runs / 4)
       var wrong: [String] = []

@@ -2,6 +2,7 @@
   import Foundation
   import TestSupport
   import Testing
+  @testable import EndpointsCurl
 
   struct CurlLookUpTests {
     /// Answers every name itself, with 127.0.0.1. A name that starts with "slow" takes ten minutes.
@@ -68,6 +69,13 @@
       let run = try await run("abandonedLookUps")
       #expect(try run.number("timeouts") == 25)
       #expect(try run.text("healthy") == "true")
+    }
+
+    @Test func aSlowLookUpDoesNotKeepADroppedExecutorsThread() async throws {
+      guard Libcurl.linked.canDropLookups else {
+        return print("Skipped \(#function): \(LoadedLibcurl.name) cannot let go of a look-up.")
+      }
+      #expect(try await run("dropDuringLookUp").text("ended") == "true")
     }
 
     @Test func aSlowLookUpDoesNotHoldUpTheExit() async throws {
