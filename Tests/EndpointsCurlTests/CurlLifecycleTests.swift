@@ -22,6 +22,26 @@
       }
     }
 
+    /// The loop takes a few batches of commands and then runs libcurl. One of these cancellations
+    /// comes in the last batch, so libcurl asks for a socket before the loop has heard of it.
+    @Test func aCancellationJustBeforeConnectingIsNoFailureToConnect() async throws {
+      let server = try LoopbackServer(always: .hang)
+      defer { server.stop() }
+      let executor = CurlExecutor.make()
+      for run in 0..<48 {
+        let call = await Task(executorPreference: executor.taskExecutor) {
+          for _ in 0..<run % 8 { await Task.yield() }
+          let call = Task(executorPreference: executor.taskExecutor) {
+            try await executor.get(server.baseURL)
+          }
+          for _ in 0...run / 8 { await Task.yield() }
+          call.cancel()
+          return call
+        }.value
+        await #expect(throws: CancellationError.self) { try await call.value }
+      }
+    }
+
     @Test func aStreamKeepsTheThreadAndSocketsUntilItEnds() async throws {
       let rest = LoopbackServer.Signal()
       let server = try LoopbackServer(always: [

@@ -165,7 +165,7 @@
     /// Only a founder may, until its connection is made. Any other wish for a connection means that
     /// libcurl finds this one full or gone, or means to send the request again.
     func mayConnect(on handle: EasyHandle) -> Bool {
-      guard connection?.stage == .open else { return isWanted }
+      guard connection?.stage == .open else { return isWanted || fail(CancellationError()) }
       return refuseReconnect(on: handle)
     }
 
