@@ -94,7 +94,11 @@
           ? .failed(TransportError.cutShort(by: peer)) : .answered
       }
       let failure = handle.failure(code)
-      if clock.wasAnsweredEarly, failure.isLossOfConnection || code == CURLE_HTTP2_STREAM,
+      // On HTTP/2 libcurl goes on reading and writing for the connection after a stream's last byte,
+      // and blames the stream if the server has closed meanwhile.
+      let mayFollowAnswer =
+        code == CURLE_SEND_ERROR || code == CURLE_RECV_ERROR || clock.wasAnsweredEarly
+      if mayFollowAnswer, failure.isLossOfConnection || code == CURLE_HTTP2_STREAM,
         !failure.isOfDecoding, hasWholeAnswer(on: handle)
       {
         return .answered

@@ -66,6 +66,33 @@
       #expect(pair.server.requests.count == 1)
     }
 
+    /// nginx closes like this when a reload meets a connection that it has retired. The client's
+    /// reply to the PING races the reset, so the call is repeated.
+    @Test(arguments: [RequestMethod.get, .post])
+    func aWholeAnswerOutlivesItsConnection(method: RequestMethod) async throws {
+      guard Libcurl.linked.isAtLeast(8, 7) else {
+        return print("Skipped an answer just before a TCP reset: \(LoadedLibcurl.name) drops it.")
+      }
+      let server = try await HTTP2Server(.http2Only, scripts: ["/last": [[.ok, .ping, .abort]]])
+      for _ in 0..<20 {
+        let pair = HTTP2Pair(server)
+        try await pair.send(method, "/warm")
+        #expect(try await pair.send(method, "/last").text == "ok")
+      }
+      #expect(server.requests(to: "/last").count == 20)
+    }
+
+    @Test func aPartOfAnAnswerDoesNotOutliveItsConnection() async throws {
+      let head = HTTP2Server.Script.head(headers: ["content-length": "8"])
+      let server = try await HTTP2Server(
+        .http2Only, scripts: ["/cut": [[.process, head, .text("half"), .ping, .abort]]])
+      for _ in 0..<20 {
+        let error = try await transportError { try await HTTP2Pair(server).send(.post, "/cut") }
+        #expect(error.kind == .connectionLost && error.mayHaveBeenSent, "\(error)")
+      }
+      #expect(server.requests.count == 20)
+    }
+
     private static func padding(fields: Int, each length: Int) -> [String: String] {
       Dictionary(
         uniqueKeysWithValues: (0..<fields).map {

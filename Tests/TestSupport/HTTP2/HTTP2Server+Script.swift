@@ -55,6 +55,9 @@ extension HTTP2Server {
       Script(step: ["goAway", last.word, "\(code.rawValue)"])
     }
 
+    /// Sends PING, which makes the client write. Over HTTP/1.1 it does nothing.
+    public static let ping = Script(step: ["ping"])
+
     /// Does nothing until the test calls `HTTP2Server.open(_:)` with this name.
     public static func wait(for gate: String) -> Script { Script(step: ["wait", gate]) }
 

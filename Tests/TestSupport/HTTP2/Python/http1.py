@@ -77,6 +77,9 @@ class Exchange:
     def go_away(self, _last: int, _code: int) -> None:
         """HTTP/1.1 has nothing like it."""
 
+    def ping(self) -> None:
+        """HTTP/1.1 has nothing like it."""
+
 
 async def serve(wire: Wire, answer: Callable[[Exchange], Awaitable[None]]) -> None:
     while True:

@@ -70,6 +70,10 @@ class Stream:
     def go_away(self, last: int, code: int) -> None:
         self.connection.go_away(last, code)
 
+    def ping(self) -> None:
+        self.h2.ping(bytes(8))
+        self.connection.flush()
+
 
 class Connection:
     def __init__(self, wire: Wire, max_streams: int = 100, window: int = 65_535) -> None:

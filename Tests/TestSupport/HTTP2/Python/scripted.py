@@ -96,6 +96,8 @@ class Server:
             case ["goAway", last, code]:
                 named = {"this": exchange.id, "previous": max(exchange.id - 2, 0)}
                 exchange.go_away(int(named.get(last, last)), int(code))
+            case ["ping"]:
+                exchange.ping()
             case ["wait", gate]:
                 await self.gates[gate].wait()
             case ["silence"]:
