@@ -143,7 +143,29 @@ def run_tests(build: Build, folder: Path, filters: list[str]) -> tuple[bool, str
     return attempt(build, folder / TESTS, "--testing-library", "swift-testing", *arguments)
 
 
-def check(build: Build, folder: Path, filters: list[str] | None) -> tuple[bool, str]:
+def check_tests(build: Build, folder: Path, filters: list[str]) -> tuple[bool, str]:
+    passed, output = run_tests(build, folder, filters)
+    skips = re.findall(r"^Skipped .+$", output, re.MULTILINE)
+    for skip in sorted(set(skips)):
+        print(skip)
+    # A failed test may quote the run of a child process, so the last count is the one.
+    counts = re.findall(r"^\S* ?Test run with ([1-9]\d*) test", output, re.MULTILINE)
+    if not counts:
+        return False, "no test ran to its end"
+    note = f"{counts[-1]} tests {'passed' if passed else 'ran, with failures'}"
+    if skips:
+        note += f", {len(skips)} cases skipped for a missing feature"
+    return passed, note
+
+
+def check_reloads(build: Build, folder: Path, is_short: bool) -> tuple[bool, str]:
+    passed, output = attempt(build, folder / "Soak", "--only", "reloads", *(["--short"] if is_short else []))
+    if passed:
+        print(output, end="")
+    return passed, f"{'short ' if is_short else ''}reloads {'passed' if passed else 'failed'}"
+
+
+def check(name: str, build: Build, folder: Path, filters: list[str] | None, quick: bool) -> tuple[bool, str]:
     """Runs everything on one build. Returns whether it all passed, and a summary."""
     passed, output = run_tests(build, folder, ["LoadedLibcurlTests"])
     loaded = re.search(r"^Loaded (.+)$", output, re.MULTILINE)
@@ -152,24 +174,13 @@ def check(build: Build, folder: Path, filters: list[str] | None) -> tuple[bool, 
     if str(folder / "libcurl.so.4") not in run("ldd", folder / "Soak", capture=True):
         return False, "the soak would load another libcurl"
 
-    passed, output = run_tests(build, folder, filters or DEFAULT_FILTERS)
-    skips = re.findall(r"^Skipped .+$", output, re.MULTILINE)
-    for skip in sorted(set(skips)):
-        print(skip)
-    # A failed test may quote the run of a child process, so the last count is the one.
-    counts = re.findall(r"^\S* ?Test run with ([1-9]\d*) test", output, re.MULTILINE)
-    outcome = "passed" if passed else "ran, with failures"
-    notes = [f"{counts[-1]} tests {outcome}" if counts else "no test ran to its end"]
-    passed = passed and bool(counts)
-    if skips:
-        notes.append(f"{len(skips)} cases skipped for a missing feature")
-    if not filters:
-        soaked, output = attempt(build, folder / "Soak", "--only", "reloads")
-        if soaked:
-            print(output, end="")
-        notes.append(f"reloads {'passed' if soaked else 'failed'}")
-        passed = passed and soaked
-    return passed, f"{loaded[1]}: {', '.join(notes)}"
+    if filters:
+        results = [check_tests(build, folder, filters)]
+    elif quick and name == "system":
+        results = [check_reloads(build, folder, is_short=False)]
+    else:
+        results = [check_tests(build, folder, DEFAULT_FILTERS), check_reloads(build, folder, quick)]
+    return all(passed for passed, _ in results), f"{loaded[1]}: {', '.join(note for _, note in results)}"
 
 
 def build_name(text: str) -> str:
@@ -188,6 +199,11 @@ def main() -> None:
         help=f"conda-forge versions, newest, gnutls or system (default: {' '.join(DEFAULT_BUILDS)})",
     )
     parser.add_argument("--filter", action="append", help="run only the tests that match, and no soak")
+    parser.add_argument(
+        "--quick",
+        action="store_true",
+        help="leave the system build's tests to `make test`, and shorten the other builds' reloads",
+    )
     parser.add_argument("--skip-build", action="store_true", help="use the programs as last built")
     arguments = parser.parse_args()
     if sys.platform != "linux":
@@ -206,7 +222,7 @@ def main() -> None:
             print(f"==> {name}: {build.library}", flush=True)
             start = time.monotonic()
             write_forwarder(build, folder)
-            passed, summary = check(build, folder, arguments.filter)
+            passed, summary = check(name, build, folder, arguments.filter, arguments.quick)
             results.append((passed, f"{name:8}{summary} ({time.monotonic() - start:.0f} s)"))
     print()
     for passed, line in results:
